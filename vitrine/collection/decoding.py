@@ -1,0 +1,141 @@
+"""Any picture file to upright sRGB pixels, as a colour-managed viewer shows it, within stated limits.
+
+libvips does the work because it streams: a scan is never whole in memory. Pillow opens the formats that libvips'
+wheels lack. Both are imported late, as Django loads this module at start.
+"""
+
+import io
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import numpy as np
+
+ACCESS_SIZE = 2048
+MAX_BYTES = 2 * 1024**3
+MAX_PIXELS = 500_000_000
+# Progressive JPEG, interlaced PNG, GIF, AVIF and BMP can't be decoded in strips.
+MAX_WHOLE_PIXELS = 100_000_000
+
+STREAMED_LOADERS = ("Jpeg", "Png", "Tiff", "Webp")
+WHOLE_LOADERS = ("Nsgif", "Heif")
+PILLOW_FORMATS = ("JPEG2000", "BMP")
+GROUND = 255
+
+Source = bytes | Path
+Warn = Callable[[str], None]
+
+
+class BadImage(ValueError):
+    """A file that can't be used as a picture. The message says why, in words for whoever supplied it."""
+
+
+def decode(
+    source: Source | str, longest_side: int | None = ACCESS_SIZE, *, max_pixels: int = MAX_PIXELS, warn: Warn = bool
+) -> "np.ndarray":
+    """Pixels (H, W, 3) in uint8 sRGB, reduced to `longest_side` if larger. Of several pages, the first."""
+    source = Path(source) if isinstance(source, str) else source
+    with _explained():
+        check_bytes(len(source) if isinstance(source, bytes) else source.stat().st_size)
+        side = longest_side or MAX_PIXELS
+        image = _reduced_by_vips(source, side, max_pixels) or _reduced_by_pillow(source, side, max_pixels)
+        return _in_srgb(image, warn).numpy().reshape(image.height, image.width, 3)
+
+
+def check_bytes(count: int) -> None:
+    if count == 0:
+        raise BadImage("the file is empty")
+    if count > MAX_BYTES:
+        raise BadImage(f"the file is over the limit of {MAX_BYTES // 1024**2:,} MB")
+
+
+def _check_pixels(width: int, height: int, limit: int) -> None:
+    if width * height > limit:
+        raise BadImage(f"{width:,} × {height:,} pixels is over the limit of {limit / 1e6:g} megapixels for this file")
+
+
+@cache
+def _vips() -> Any:
+    import pyvips
+
+    logging.getLogger("pyvips").setLevel(logging.ERROR)
+    # The cache would hold on to files and their pixels, and no picture is decoded twice.
+    pyvips.cache_set_max(0)
+    # Only the loaders that pictures need: the others parse SVG, CSV and matrices.
+    pyvips.operation_block_set("VipsForeignLoad", True)
+    for loader in (*STREAMED_LOADERS, *WHOLE_LOADERS):
+        pyvips.operation_block_set(f"VipsForeignLoad{loader}", False)
+    return pyvips
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    from PIL import Image, UnidentifiedImageError
+
+    try:
+        yield
+    except BadImage:
+        raise
+    except FileNotFoundError:
+        raise BadImage("no such file") from None
+    except UnidentifiedImageError:
+        raise BadImage("not a readable JPEG, PNG, TIFF, WebP, JPEG 2000, AVIF, GIF or BMP picture") from None
+    except (PermissionError, IsADirectoryError) as error:
+        raise BadImage(f"the file can't be read ({error.strerror})") from None
+    except Image.DecompressionBombError:
+        raise BadImage("the picture has more pixels than the limit for its format") from None
+    except (_vips().Error, OSError, ValueError, SyntaxError) as error:
+        detail = (getattr(error, "detail", "") or str(error)).strip().partition("\n")[0]
+        raise BadImage(f"the picture is damaged or cut short ({detail})") from None
+
+
+def _reduced_by_vips(source: Source, side: int, max_pixels: int) -> Any:
+    vips = _vips()
+
+    def stream() -> Any:
+        return vips.Source.new_from_memory(source) if isinstance(source, bytes) else vips.Source.new_from_file(source)
+
+    try:
+        header = vips.Image.new_from_source(stream(), "", access="sequential")
+    except vips.Error:
+        return None
+    loader = header.get("vips-loader")
+    streams = loader.startswith(tuple(map(str.lower, STREAMED_LOADERS))) and not header.get_typeof("interlaced")
+    _check_pixels(header.width, header.height, max_pixels if streams else min(max_pixels, MAX_WHOLE_PIXELS))
+    side = min(side, max(header.width, header.height))
+    return vips.Image.thumbnail_source(stream(), side, height=side, size="down", option_string="fail_on=truncated")
+
+
+def _reduced_by_pillow(source: Source, side: int, max_pixels: int) -> Any:
+    import numpy as np
+    from PIL import Image
+
+    with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=PILLOW_FORMATS) as picture:
+        _check_pixels(*picture.size, min(max_pixels, MAX_WHOLE_PIXELS))
+        profile = picture.info.get("icc_profile")
+        kinds = {"L": "b-w", "LA": "b-w", "I;16": "grey16", "RGB": "srgb", "RGBA": "srgb", "CMYK": "cmyk"}
+        plain = picture if picture.mode in kinds else picture.convert("RGBA")
+        image = _vips().Image.new_from_array(np.asarray(plain), interpretation=kinds[plain.mode]).copy()
+    if profile:
+        image.set_type(_vips().GValue.blob_type, "icc-profile-data", profile)
+    side = min(side, max(image.width, image.height))
+    return image.thumbnail_image(side, height=side, size="down")
+
+
+def _in_srgb(image: Any, warn: Warn) -> Any:
+    from PIL import ImageCms
+
+    if image.get_typeof("icc-profile-data"):
+        try:
+            ImageCms.ImageCmsProfile(io.BytesIO(image.get("icc-profile-data")))
+            image = image.icc_transform("srgb", embedded=True, intent="perceptual", depth=8)
+        except (OSError, _vips().Error):
+            warn("its colour profile is broken, so its colours were read as sRGB")
+    image = image.colourspace("srgb")
+    if image.hasalpha():
+        image = image.flatten(background=GROUND)
+    return image[:3].cast("uchar")

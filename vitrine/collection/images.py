@@ -1,0 +1,65 @@
+"""What the rest of Vitrine needs of pictures: their pixels and their addresses."""
+
+import io
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from django.db.models import Case, F, When
+from django.urls import reverse
+
+from vitrine.collection.decoding import ACCESS_SIZE, BadImage, decode
+from vitrine.collection.models import Image, Rendition, Work
+from vitrine.collection.renditions import reduced
+
+if TYPE_CHECKING:
+    import numpy as np
+    from PIL.Image import Image as Picture
+
+__all__ = ["ACCESS_SIZE", "BadImage", "crop_url", "decode", "image_url", "opened", "picture", "pixels", "rendition"]
+
+# Enough of an image's id to tell a work's images apart, and to change the address when one is replaced.
+URL_DIGITS = 16
+BOX_UNITS = 1000
+
+
+def rendition(image_id: str, longest_side: int) -> Rendition:
+    """The smallest stored copy that is at least this large, or else the access copy."""
+    nearest = Case(When(size__gte=longest_side, then=F("size")), default=2 * ACCESS_SIZE - F("size"))
+    copies = Rendition.objects.filter(image=image_id)
+    return Rendition.objects.get(pk=copies.order_by(nearest).values("pk")[:1])
+
+
+def opened(copy: Rendition, longest_side: int) -> "Picture":
+    from PIL import Image as Pillow
+
+    return reduced(Pillow.open(io.BytesIO(copy.data)).convert("RGB"), longest_side)
+
+
+def picture(image_id: str, longest_side: int = ACCESS_SIZE) -> "Picture":
+    """A stored image in RGB, reduced to `longest_side` if larger. The caller applies the visibility rule."""
+    longest_side = min(longest_side, ACCESS_SIZE)
+    return opened(rendition(image_id, longest_side), longest_side)
+
+
+def pixels(image_id: str, longest_side: int = ACCESS_SIZE) -> "np.ndarray":
+    """As `picture`, in an array (H, W, 3) of uint8."""
+    import numpy as np
+
+    return np.array(picture(image_id, longest_side))
+
+
+def image_url(work: Work, image: Image | str | None = None, size: int = 400) -> str:
+    """The address of an image (by default the cover) at about `size`, or "" if the work has none. Makes no query."""
+    name = _url_name(work, image)
+    return name and reverse("collection:image", args=[work.pk, name, size])
+
+
+def crop_url(work: Work, box: Sequence[float], size: int = 200, image: Image | str | None = None) -> str:
+    """The address of the part of an image inside `box`: x0, y0, x1, y1 from 0 to 1."""
+    name = _url_name(work, image)
+    corners = [min(max(round(float(edge) * BOX_UNITS), 0), BOX_UNITS) for edge in box]
+    return name and reverse("collection:crop", args=[work.pk, name, *corners, size])
+
+
+def _url_name(work: Work, image: Image | str | None) -> str:
+    return ((image.pk if isinstance(image, Image) else image) or work.cover_id or "")[:URL_DIGITS]

@@ -1,0 +1,34 @@
+from django.db import models
+
+
+class Revision(models.Model):
+    """One row that counts writes to the collection."""
+
+    number = models.BigIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Revision {self.number}"
+
+    @classmethod
+    def advance(cls) -> int:
+        """The next number. Call it first in a transaction: the row stays locked, so numbers follow commit order."""
+        row = cls.objects.filter(pk=1)
+        if not row.update(number=models.F("number") + 1):
+            cls.objects.bulk_create([cls(pk=1)], ignore_conflicts=True)
+            row.update(number=models.F("number") + 1)
+        return row.values_list("number", flat=True).get()
+
+    @classmethod
+    def lock(cls) -> None:
+        """Keeps other writers out until the transaction ends, without counting a write."""
+        cls.objects.filter(pk=1).update(number=models.F("number"))
+
+
+class Removal(models.Model):
+    """Stands in for a deleted work, so that `changes.since` can report it."""
+
+    work_key = models.BigIntegerField()
+    revision = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return f"Removal of work {self.work_key}"
