@@ -1,0 +1,1 @@
+"""An app whose jobs misbehave on request, and the settings that install it in real workers."""

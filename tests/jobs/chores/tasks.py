@@ -1,0 +1,59 @@
+import os
+import signal
+import time
+from pathlib import Path
+
+from django.contrib.auth.models import Group
+from django.db import transaction
+
+from vitrine.jobs import work
+
+
+@work.handler("square")
+def square(run):
+    if run.params["n"] < 0:
+        raise work.Failure("It is negative.")
+    return {"square": run.params["n"] ** 2}
+
+
+@work.handler("squares", queue="training")
+def squares(run):
+    if not run.state:
+        run.state["asked"] = True
+        run.wait_for("Squaring", [("square", {"n": n}) for n in run.params["numbers"]])
+    return {"sum": sum(child.result["square"] for child in run.job.children.filter(state="done"))}
+
+
+@work.handler("shared_squares", queue="training")
+def shared_squares(run):
+    numbers = run.params["numbers"]
+    for _ in range(2):
+        numbers = [part.result["square"] for part in run.share("Squaring", [("square", {"n": n}) for n in numbers])]
+    return {"numbers": numbers}
+
+
+@work.handler("crash", on_give_up=lambda job: Group.objects.create(name=f"set aside {job.pk}"))
+def crash(run):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+@work.handler("gated")
+def gated(run):
+    """Runs until a file appears, then commits one row."""
+    while not Path(run.params["gate"]).exists():
+        run.progress("Waiting at the gate", 0, 1)
+        time.sleep(0.05)
+    with transaction.atomic():
+        run.assert_owner()
+        Group.objects.create(name=f"{run.job.pk} by {run.job.lease}")
+
+
+@work.handler("threads")
+def threads(run):
+    import numpy  # noqa: F401
+    from threadpoolctl import threadpool_info
+
+    return {"threads": max(pool["num_threads"] for pool in threadpool_info())}
+
+
+work.handler("training_threads", queue="training")(threads)

@@ -1,0 +1,64 @@
+"""What the apps' `tasks` modules declare: a handler for each kind of job, and functions to call at intervals."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from django.utils.module_loading import autodiscover_modules
+
+from vitrine.jobs.models import QUEUES, Job
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class Failure(Exception):
+    """Ends a job with this message as its reason, and no further try."""
+
+
+class Handler(NamedTuple):
+    function: Callable[..., dict[str, Any] | None]
+    queue: str
+    on_give_up: Callable[[Job], None] | None
+
+
+_handlers: dict[str, Handler] = {}
+_ticks: dict[Callable[[], object], float] = {}
+
+
+def handler(
+    kind: str, queue: str = "default", on_give_up: Callable[[Job], None] | None = None
+) -> Callable[[Function], Function]:
+    """Declares the function that runs jobs of a kind. It may be run again after a crash, so it must be repeatable.
+
+    `on_give_up` is called with a job that has crashed its worker too often, in the transaction that fails it.
+    """
+    if queue not in QUEUES:
+        raise ValueError(f"There is no queue {queue!r}.")
+
+    def register(function: Function) -> Function:
+        _handlers[kind] = Handler(function, queue, on_give_up)
+        return function
+
+    return register
+
+
+def periodic(seconds: float) -> Callable[[Function], Function]:
+    """Has the scheduler call a function when it starts and then at intervals. Slow work belongs in a job."""
+
+    def register(function: Function) -> Function:
+        _ticks[function] = seconds
+        return function
+
+    return register
+
+
+def handler_for(kind: str) -> Handler:
+    if kind not in _handlers:
+        autodiscover_modules("tasks")
+    if kind not in _handlers:
+        raise Failure(f"This version of Vitrine has no job of the kind {kind!r}.")
+    return _handlers[kind]
+
+
+def ticks() -> dict[Callable[[], object], float]:
+    autodiscover_modules("tasks")
+    return _ticks

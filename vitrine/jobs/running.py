@@ -1,0 +1,181 @@
+"""Runs one claimed job: its lease, its progress, and what becomes of it."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from typing import Any, NoReturn
+
+from django import db
+from django.conf import settings
+from django.db import transaction
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from vitrine.jobs import lifecycle, registry
+from vitrine.jobs.models import Job
+
+REPORT_SECONDS = 0.5
+RETRY_SECONDS = 2
+DATABASE_TROUBLE = (db.OperationalError, db.InterfaceError)
+# Trouble with the machine rather than with the job, which may well have passed by the next try.
+PASSING_TROUBLE = (*DATABASE_TROUBLE, OSError, MemoryError)
+
+log = logging.getLogger(__name__)
+
+
+# Neither is an Exception, so that a handler's `except Exception` around one item can't swallow it.
+class Cancelled(BaseException):
+    """The job was cancelled, or has passed to another worker."""
+
+
+class Waiting(BaseException):
+    """The job has handed its work to children."""
+
+
+class Run:
+    """What a handler is given. `state` is kept from one `wait_for` to the next run of the handler."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.params: dict[str, Any] = job.params
+        self.state: dict[str, Any] = job.memory
+        self.children: list[Job] = []
+        self.reported_at = -math.inf
+
+    def progress(self, stage: str, done: int = 0, total: int = 0, **figures: float) -> None:
+        """Cheap enough for every item. Each figure is added to the series of its name."""
+        for name, value in figures.items():
+            self.job.figures.setdefault(name, []).append(float(value) if math.isfinite(value) else None)
+        is_new = stage != self.job.stage
+        if is_new:
+            self.job.stage, self.job.stage_started_at = str(stage), timezone.now()
+        self.job.done, self.job.total = int(done), int(total)
+        if is_new or time.monotonic() - self.reported_at >= REPORT_SECONDS:
+            self.renew(**self.report())
+            self.reported_at = time.monotonic()
+
+    def assert_owner(self) -> None:
+        """Inside a transaction, makes sure that the job is still ours and stays so until the commit."""
+        self.renew()
+
+    def wait_for(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> NoReturn:
+        """Starts a job for each kind and params. When all have ended, well or not, the handler is run from the top."""
+        self.children = self.begin_parts(stage, children)
+        raise Waiting
+
+    def share(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> list[Job]:
+        """Like `wait_for`, but returns the ended jobs in order, and meanwhile runs those that no worker has taken."""
+        with transaction.atomic():
+            parts = self.begin_parts(stage, children)
+            self.renew(**self.report())
+            lifecycle.cancel_below(self.job.pk)  # left by an attempt that crashed
+            Job.objects.bulk_create(parts, batch_size=500)
+            lifecycle.wake_on_commit(part.queue for part in parts)
+        jobs = Job.objects.filter(parent=self.job, pk__gte=parts[0].pk) if parts else Job.objects.none()
+        while left := jobs.active().count():
+            self.progress(stage, len(parts) - left, len(parts))
+            if part := lifecycle.claim(jobs, self.job.worker):
+                execute(part)
+            else:
+                time.sleep(0.05)
+        return list(jobs.order_by("pk"))
+
+    def begin_parts(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> list[Job]:
+        job = self.job
+        inherited = {"parent": job, "root_id": job.root_id or job.pk, "started_by_id": job.started_by_id}
+        parts = [
+            Job(kind=kind, params=params, queue=registry.handler_for(kind).queue, **inherited)
+            for kind, params in children
+        ]
+        job.stage, job.stage_started_at, job.done, job.total = str(stage), timezone.now(), 0, len(parts)
+        return parts
+
+    def renew(self, **fields: Any) -> None:
+        if not lifecycle.held(self.job).update(heartbeat_at=Now(), **fields):
+            raise Cancelled
+
+    def report(self) -> dict[str, Any]:
+        return {name: getattr(self.job, name) for name in ("stage", "stage_started_at", "done", "total", "figures")}
+
+
+@contextmanager
+def repeating(action: Callable[[], object], seconds: float) -> Iterator[None]:
+    """Repeats a write in a thread with its own connection, through any outage of the database."""
+    stopped = threading.Event()
+
+    def repeat() -> None:
+        while not stopped.wait(seconds):
+            try:
+                action()
+            except db.Error:
+                db.connection.close()
+        db.connection.close()
+
+    threading.Thread(target=repeat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()
+
+
+def execute(job: Job) -> None:
+    log.info("%s started.", job)
+    with repeating(partial(lifecycle.held(job).update, heartbeat_at=Now()), settings.VITRINE_LEASE_SECONDS / 6):
+        try:
+            record(outcome(job))
+        except Cancelled:
+            log.info("%s was cancelled.", job)
+        except (KeyboardInterrupt, SystemExit):
+            with suppress(db.Error):
+                lifecycle.give_back(job)
+            raise
+        except (TypeError, ValueError, db.DataError, db.IntegrityError) as error:
+            log.exception("The result of %s can't be stored.", job)
+            lifecycle.finish(job, Job.State.FAILED, error=reason(error))
+
+
+def outcome(job: Job) -> Callable[[], object]:
+    """Calls the handler, and returns the write that records how it went."""
+    run = Run(job)
+    try:
+        result = registry.handler_for(job.kind).function(run)
+    except Waiting:
+        return partial(lifecycle.wait, job, run.children, memory=run.state, **run.report())
+    except registry.Failure as failure:
+        log.info("%s failed: %s", job, failure)
+        return partial(lifecycle.finish, job, Job.State.FAILED, error=printable(str(failure)))
+    except PASSING_TROUBLE as error:
+        log.warning("%s was interrupted on attempt %d: %s", job, job.attempts, reason(error))
+        return partial(lifecycle.try_again, job, reason(error), RETRY_SECONDS * job.attempts**2)
+    except Exception as error:
+        log.exception("%s failed.", job)
+        return partial(lifecycle.finish, job, Job.State.FAILED, error=reason(error))
+    log.info("%s is done.", job)
+    return partial(lifecycle.finish, job, Job.State.DONE, result=result, error="", **run.report())
+
+
+def record(write: Callable[[], object]) -> None:
+    """Waits out an outage: a job left to lose its lease would be taken for one that crashed its worker."""
+    while True:
+        try:
+            write()
+            return
+        except DATABASE_TROUBLE as error:
+            if db.connection.in_atomic_block:
+                raise
+            log.warning("Waiting for the database: %s", reason(error))
+            db.connection.close()
+            time.sleep(1)
+
+
+def reason(error: Exception) -> str:
+    return printable(f"{type(error).__name__}: {' '.join(str(error).split())}")
+
+
+def printable(text: str) -> str:
+    """PostgreSQL stores neither NUL nor half a surrogate pair, and errors quote all sorts of input."""
+    return text[:2000].replace("\0", "").encode(errors="replace").decode()

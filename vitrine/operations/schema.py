@@ -1,0 +1,47 @@
+"""Keeps the database in this version's format. The format is the set of migrations that have been applied."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from vitrine import home
+
+ADVISORY_LOCK = int.from_bytes(b"vitrine")
+
+
+def bring_up_to_date() -> None:
+    if is_behind():
+        with one_at_a_time():
+            if is_behind():
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    known = {*loader.disk_migrations, *(old for new in loader.replacements.values() for old in new.replaces)}
+    ours = {app.label for app in apps.get_app_configs() if app.name.startswith("vitrine.")}
+    for app, name in loader.applied_migrations:
+        if app in ours and (app, name) not in known:
+            raise CommandError(f"The database was made by a newer Vitrine (it has {app}.{name}). Upgrade Vitrine.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """Web servers and workers start together, on one machine or several, and only one may migrate."""
+    if connection.vendor == "sqlite":
+        with home.locked(settings.VITRINE_HOME / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
