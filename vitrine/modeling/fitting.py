@@ -1,0 +1,64 @@
+"""Everything that one version learns from a corpus, as bundles for storage. No database."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+
+from vitrine.modeling import grouping
+from vitrine.modeling.bundle import Bundle
+from vitrine.modeling.corpus import Corpus, Progress, TextEncoder
+from vitrine.modeling.labels import label_groups
+from vitrine.modeling.likeness import Likeness
+from vitrine.modeling.ranking import Ranker
+from vitrine.modeling.tree import Tree
+
+WORDS_PER_NODE = 15
+
+
+def fit_around(
+    tree: Tree,
+    corpus: Corpus,
+    progress: Progress,
+    *,
+    encode_text: TextEncoder | None,
+    previous_ranker: Ranker | None,
+    not_in_labels: Collection[str],
+) -> tuple[dict[str, Bundle], dict[str, Any]]:
+    """The parts of a version with this tree, and their held-out scores."""
+    groups = _groups(tree, corpus, encode_text, not_in_labels)
+    likeness = Likeness.fit(corpus, progress)
+    ranker = Ranker.fit(corpus, tree, encode_text, progress, previous=previous_ranker)
+    parts = {
+        "works": {"ids": np.array([document.id for document in corpus], np.int64)},
+        "tree": tree.to_bundle(),
+        "groups": groups,
+        "likeness": likeness.to_bundle(),
+        "ranker": ranker.to_bundle(),
+    }
+    return parts, {"tree": tree.summary, "ranker": ranker.summary}
+
+
+def _groups(tree: Tree, corpus: Corpus, encode_text: TextEncoder | None, not_in_labels: Collection[str]) -> Bundle:
+    parents = np.asarray(tree.parents)
+    placement = tree.place(corpus)
+    points = tree.points(corpus)
+    pictured = np.array([document.regions is not None for document in corpus])
+    rows = grouping.members(parents, placement.leaf, placement.typicality, np.arange(len(corpus)))
+    centres = grouping.centres(parents, placement.leaf, points)
+    labels = label_groups(corpus, parents, rows, excluded=not_in_labels, encode_text=encode_text)
+    return {
+        "parents": parents,
+        "leaf": placement.leaf.astype(np.int32),
+        "typicality": placement.typicality.astype(np.float32),
+        "runner_up": placement.runner_up.astype(np.int32),
+        "runner_up_chance": placement.runner_up_chance.astype(np.float32),
+        "pictured": pictured,
+        "tightness": np.linalg.norm(centres, axis=1),
+        "neighbours": grouping.neighbours(parents, centres),
+        "representatives": [
+            [corpus[row].id for row in chosen] for chosen in grouping.representatives(parents, rows, points, pictured)
+        ],
+        "labels": labels,
+        "words": [tree.node_words(node, WORDS_PER_NODE) for node in range(len(parents))],
+    }

@@ -1,0 +1,138 @@
+"""The training job: analyse what is missing, learn a new version, and publish it if it may be."""
+
+import hashlib
+import json
+import time
+from typing import TYPE_CHECKING, Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from vitrine.collection import changes
+from vitrine.collection.models import Work
+from vitrine.jobs import work
+from vitrine.jobs.models import Job
+from vitrine.modeling import analyses, analysing, comparing, encoding, publishing, succession, versions
+from vitrine.modeling.analyses import ENCODING, REGIONS, WORDS
+from vitrine.modeling.models import Chunk, ModelVersion, Publication, SenseCorrection, WordRule
+
+if TYPE_CHECKING:
+    from vitrine.modeling.bundle import Bundle
+
+KIND = "refresh"
+# Raise this when a change to the code should make installations train again.
+FORMAT = 1
+# Training waits for the encoder until it has seen this share of the pictures, and uses the papers' features meanwhile.
+MIN_ENCODED_SHARE = 0.9
+
+
+def start(user: Any = None, options: dict[str, Any] | None = None, *, force: bool = True) -> Job:
+    """Queue a training, or return the one under way.
+
+    `options` override the tree's defaults; None keeps the live version's. Without `force`, the job makes no new version
+    when nothing has changed since the last.
+    """
+    return work.enqueue(KIND, {"options": options, "force": force}, key=KIND, user=user)
+
+
+def current_methods() -> dict[str, str]:
+    """The analyses that a training would use now."""
+    kinds = [WORDS, REGIONS]
+    if encoding.available():
+        pictured = analyses.subjects(ENCODING).count()
+        if pictured and analyses.analysed(ENCODING).count() >= MIN_ENCODED_SHARE * pictured:
+            kinds.append(ENCODING)
+    return {kind: analyses.method(kind) for kind in kinds}
+
+
+def refresh(run: work.Run) -> dict[str, Any]:
+    # Read first, so that whatever changes from here on is folded in later.
+    revision = changes.current()
+    analysing.bring_up_to_date(run, [WORDS, REGIONS])
+    result = {"revision": revision, "version": None, "published": False, "skipped": True}
+    if not Work.objects.public().exists():
+        return result
+
+    live = versions.live()
+    options = run.params.get("options")
+    version = ModelVersion(
+        created_by_id=run.job.started_by_id,
+        options=(live.options if live else {}) if options is None else options,
+        methods=current_methods(),
+        revision=revision,
+    )
+    version.fingerprint = _fingerprint(version)
+    latest = ModelVersion.objects.first()
+    # A job that is run again after storing its version must not store a second.
+    is_own = latest and latest.created_at > run.job.created_at
+    if latest and latest.fingerprint == version.fingerprint and (is_own or not run.params.get("force")):
+        return result | {"version": latest.pk, "published": latest == live, "skipped": not is_own}
+
+    parts = _learn(run, version, live)
+    run.progress(_("Saving the model"))
+    _save(run, version, parts)
+    return result | {"version": version.pk, "published": not version.held_because, "skipped": False}
+
+
+def _fingerprint(version: ModelVersion) -> str:
+    digest = hashlib.sha256()
+    works = Work.objects.public().order_by("pk")
+    fields = ("text_hash", "cover", "image_withheld", "year_from", "year_to", "no_machine_description", "rejected_tags")
+    for rows in (
+        [FORMAT, version.options, version.methods, [analyses.analysed(kind).count() for kind in version.methods]],
+        works.values_list("pk", *fields).iterator(),
+        SenseCorrection.objects.values_list("work", "lemma", "synset"),
+        WordRule.objects.order_by("word", "kind").values_list("word", "kind"),
+    ):
+        for row in rows:
+            digest.update(json.dumps(row, sort_keys=True).encode())
+    return digest.hexdigest()
+
+
+def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None) -> dict[str, "Bundle"]:
+    from vitrine.modeling import fitting, sharding
+    from vitrine.modeling.tree import Tree, TreeOptions
+
+    started = time.monotonic()
+    try:
+        options = TreeOptions(**version.options)
+    except (TypeError, ValueError) as error:
+        raise work.Failure(_("The training options can't be used: %(error)s") % {"error": error}) from error
+    run.progress(_("Reading the collection"))
+    corpus = analyses.documents(Work.objects.public(), version.methods)
+    previous = versions.Model(live) if live and live.methods == version.methods else None
+    client = encoding.client(version, wait=True)
+
+    tree = Tree.fit(corpus, options, run.progress, previous and previous.tree, sharding.mapper(run, len(corpus)))
+    parts, version.summary = fitting.fit_around(
+        tree,
+        corpus,
+        run.progress,
+        encode_text=client.texts if client else None,
+        previous_ranker=previous.ranker if previous else None,
+        not_in_labels=WordRule.words(WordRule.Kind.NOT_IN_LABELS),
+    )
+    version.work_count, version.group_count = len(corpus), len(tree.parents)
+    version.seconds = time.monotonic() - started
+    return parts
+
+
+@transaction.atomic
+def _save(run: work.Run, version: ModelVersion, parts: dict[str, "Bundle"]) -> None:
+    from vitrine.modeling import storage
+
+    version.save()
+    version.manifest = {name: storage.store(bundle, version=version) for name, bundle in parts.items()}
+    publication = Publication.lock()
+    succession.create_nodes(version, publication.live)
+    if publication.require_approval:
+        version.held_because = _("Every new version waits for an admin's approval.")
+    elif publication.live:
+        version.held_because = comparing.objection(publication.live, version)
+    version.save()
+    if not version.held_because:
+        publishing.publish(version)
+    publishing.prune()
+    # The shards of this training, and of any that was cut short.
+    Chunk.objects.filter(version=None).delete()
+    run.assert_owner()

@@ -1,0 +1,135 @@
+"""Keeping the model in step with the collection: folding in new works, and knowing when to train again."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
+from vitrine.collection import changes
+from vitrine.collection.batches import batched
+from vitrine.collection.models import Image, Work
+from vitrine.jobs import work
+from vitrine.jobs.models import Job
+from vitrine.modeling import analyses, analysing, encoding, training, versions
+from vitrine.modeling.analyses import ENCODING, REGIONS, WORDS
+from vitrine.modeling.models import Analysis, LatePlacement, ModelVersion, Publication
+
+IMPORTS = ("import", "import_sample")
+# A job that failed or was cancelled is not started again unasked for this long.
+PAUSE_AFTER_FAILURE = {"catch_up": timedelta(minutes=1), "encode": timedelta(hours=1), "refresh": timedelta(hours=1)}
+# Edits come in bursts, so training waits for a lull, unless most of the collection is new.
+LULL = timedelta(minutes=5)
+URGENT_SHARE = 0.5
+
+
+class Staleness(NamedTuple):
+    changed_works: int
+    share: float
+    age: timedelta
+
+
+def staleness() -> Staleness | None:
+    """How far the live version is behind the collection."""
+    live = versions.live()
+    if live is None:
+        return None
+    changed = len(changes.since(live.revision)[1])
+    return Staleness(changed, changed / live.work_count, timezone.now() - live.created_at)
+
+
+def catch_up(run: work.Run) -> None:
+    """Analyse works that are new since the live version, and give each a place in its tree."""
+    publication = Publication.get()
+    live = publication.live
+    if live is None:
+        return
+    revision, changed = changes.since(publication.caught_up_to)
+    analysing.bring_up_to_date(run, [WORDS, REGIONS])
+    model = versions.model(live)
+    for batch in batched(sorted(changed.difference(model.work_ids.tolist()))):
+        run.assert_owner()
+        if documents := analyses.documents(Work.objects.public().filter(pk__in=batch), live.methods):
+            placement = model.tree.place(documents)
+            LatePlacement.objects.bulk_create(
+                [
+                    LatePlacement(version=live, work_id=document.id, leaf=leaf, typicality=typicality)
+                    for document, leaf, typicality in zip(
+                        documents, placement.leaf.tolist(), placement.typicality.tolist(), strict=True
+                    )
+                ],
+                update_conflicts=True,
+                unique_fields=["version", "work"],
+                update_fields=["leaf", "typicality"],
+            )
+            Publication.note_curation()
+    Publication.objects.filter(live=live).update(caught_up_to=revision)
+
+
+def start_catching_up() -> None:
+    behind = Publication.objects.filter(live__isnull=False, caught_up_to__lt=changes.current())
+    if behind.exists() and not _importing() and _may_start("catch_up"):
+        work.enqueue("catch_up", key="catch_up")
+
+
+def start_encoding() -> None:
+    if encoding.available() and _may_start("encode") and analyses.missing(ENCODING).exists():
+        work.enqueue("encode", key="encode")
+
+
+def start_training_if_due() -> None:
+    if not _importing() and _may_start(training.KIND) and _training_is_due():
+        training.start(force=False)
+
+
+def drop_outdated_analyses() -> None:
+    """Drop what no stored version and no current method reads. An encoder that is only switched off keeps its work."""
+    wanted = {name for methods in ModelVersion.objects.values_list("methods", flat=True) for name in methods.values()}
+    for kind in (WORDS, REGIONS, *([ENCODING] if encoding.available() else [])):
+        Analysis.objects.filter(method__startswith=f"{kind}/").exclude(
+            method__in=wanted | {analyses.method(kind)}
+        ).delete()
+    is_text = Q(method__startswith=f"{WORDS}/")
+    Analysis.objects.filter(is_text, ~Exists(Work.objects.filter(text_hash=OuterRef("input_hash")))).delete()
+    Analysis.objects.filter(~is_text, ~Exists(Image.objects.filter(pk=OuterRef("input_hash")))).delete()
+
+
+def _training_is_due() -> bool:
+    """Judged from the latest version, so that one which was held back or rolled back is not made again."""
+    last = Job.objects.filter(kind=training.KIND, state=Job.State.DONE).order_by("pk").last()
+    latest = ModelVersion.objects.first()
+    if latest is None:
+        return Work.objects.public().exists()
+    if _methods_have_changed(latest):
+        return Work.objects.public().exists()
+    checked_at, checked = (last.created_at, last.result["revision"]) if last else (latest.created_at, latest.revision)
+    if changes.current() == checked:
+        return False
+    policy, now = Publication.get(), timezone.now()
+    if policy.retrain_every_days and now - checked_at >= timedelta(days=policy.retrain_every_days):
+        return True
+    share = len(changes.since(max(checked, latest.revision))[1]) / latest.work_count
+    if not policy.retrain_after_percent or share * 100 < policy.retrain_after_percent:
+        return False
+    last_edit = Work.objects.order_by("revision").values_list("updated_at", flat=True).last()
+    return share >= URGENT_SHARE or last_edit is None or now - last_edit >= LULL
+
+
+def _methods_have_changed(latest: ModelVersion) -> bool:
+    """An upgrade, WordNet's arrival, or an encoder that has now seen the collection."""
+    if any(latest.methods[kind] != analyses.method(kind) for kind in (WORDS, REGIONS)):
+        return True
+    if not encoding.available() or latest.methods.get(ENCODING) == analyses.method(ENCODING):
+        return False
+    return not Job.objects.active().filter(kind="encode").exists() and ENCODING in training.current_methods()
+
+
+def _importing() -> bool:
+    return Job.objects.active().filter(kind__in=IMPORTS).exists()
+
+
+def _may_start(kind: str) -> bool:
+    last = Job.objects.filter(kind=kind).order_by("pk").last()
+    if last is None or last.state == Job.State.DONE:
+        return True
+    return last.finished_at is not None and timezone.now() - last.finished_at >= PAUSE_AFTER_FAILURE[kind]

@@ -1,0 +1,28 @@
+"""The tree as people browse it: one version's nodes under the visibility rule and curators' decisions."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from vitrine.collection import changes
+from vitrine.modeling import versions
+from vitrine.modeling.models import ModelVersion
+
+if TYPE_CHECKING:
+    from vitrine.search.browsing.atlas import Atlas
+
+
+def current(version: ModelVersion | None = None, *, staff: bool = False) -> "Atlas | None":
+    """The live tree, or one to preview; None before the first is published. Staff also see hidden groups.
+
+    It costs two small queries, and is built again only after something has changed.
+    """
+    live, curation = versions.state()
+    identity = versions.identity(version) if version else live
+    return _atlas(identity, curation, changes.current(), staff) if identity else None
+
+
+@lru_cache(maxsize=3)
+def _atlas(identity: versions.Identity, curation: int, revision: int, staff: bool) -> "Atlas":
+    from vitrine.search.browsing.atlas import Atlas
+
+    return Atlas(versions.model_of(identity), staff=staff)
