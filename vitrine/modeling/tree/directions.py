@@ -1,0 +1,77 @@
+"""Clustering of unit vectors, which proposes the splits that EM then refines."""
+
+import numpy as np
+
+from vitrine.modeling.tree.observations import by_group, unit
+
+SAMPLE = 4096
+ROUNDS = 15
+# The concentration under which held-out vectors are scored.
+CONCENTRATION = 100.0
+
+
+def centres_of(points: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
+    return unit(by_group(groups, count) @ points)
+
+
+def nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    blocks = range(0, len(points), SAMPLE)
+    return np.concatenate([(points[start : start + SAMPLE] @ centres.T).argmax(1) for start in blocks])
+
+
+def sample(points: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
+    """At most `most` of the rows, in random order."""
+    return points[rng.choice(len(points), min(most, len(points)), replace=False)]
+
+
+def refine(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Lloyd's algorithm on the sphere."""
+    groups = np.full(len(points), -1)
+    for _ in range(ROUNDS):
+        previous, groups = groups, nearest(points, centres)
+        centres = centres_of(points, groups, len(centres))
+        if np.count_nonzero(groups != previous) <= len(points) // 200:
+            break
+    return centres
+
+
+def _seeds(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Greedy k-means++: each seed is the best of a few points drawn in proportion to their distance."""
+    chosen, distances = [], np.full(len(points), 2.0)
+    for _ in range(count):
+        drawn = np.searchsorted(np.cumsum(distances + 1e-9), rng.random(4) * distances.sum())
+        after = np.minimum(distances, np.maximum(1 - points[drawn] @ points.T, 0))
+        best = after.sum(1).argmin()
+        chosen.append(drawn[best])
+        distances = after[best]
+    return points[chosen]
+
+
+def k_means(points: np.ndarray, count: int, rng: np.random.Generator, tries: int = 1) -> np.ndarray:
+    """The centres of the best of several runs."""
+    runs = [refine(points, _seeds(points, count, rng)) for _ in range(tries)]
+    return max(runs, key=lambda centres: (points @ centres.T).max(1).sum())
+
+
+def partition(points: np.ndarray, count: int, least: int, rng: np.random.Generator) -> np.ndarray:
+    """Each point's group among at most `count`, numbered from 0 and none with fewer than `least` points."""
+    centres = k_means(sample(points, SAMPLE, rng), count, rng, tries=3)
+    sizes = np.bincount(nearest(points, centres), minlength=count)
+    return nearest(points, centres[sizes >= min(least, sizes.max())])
+
+
+def best_count(points: np.ndarray, counts: range, rng: np.random.Generator) -> int:
+    """The number of groups whose mixture, fitted to two thirds of the points, makes the other third likeliest."""
+    if len(counts) == 1:
+        return counts[0]
+    points = sample(points, SAMPLE // 4, rng)
+    scores = np.zeros(len(counts))
+    for fold in range(3):
+        held = np.arange(len(points)) % 3 == fold
+        for index, count in enumerate(counts):
+            centres = k_means(points[~held], count, rng)
+            sizes = np.bincount(nearest(points[~held], centres), minlength=count) + 0.1
+            joint = CONCENTRATION * points[held] @ centres.T + np.log(sizes / sizes.sum())
+            scores[index] += np.logaddexp.reduce(joint, axis=1).sum()
+    # Each further group has to gain a nat, so that rounding never decides.
+    return counts[int((scores - np.array(counts)).argmax())]

@@ -1,0 +1,216 @@
+"""The E-step that both models share, taken a block of works at a time so that its memory is constant.
+
+For each block it scores every cluster by equation 2 with matrix products, and keeps the few (work, cluster) pairs
+that matter. Only for those does it look at single items and levels: Model I to fit the work's own level weights,
+and both models to share each item among the nodes of the path.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from vitrine.modeling.tree.observations import Observations, by_group, distribution, runs
+from vitrine.modeling.tree.parameters import Parameters, Statistics
+from vitrine.modeling.tree.settings import Settings
+
+BLOCK_WORKS = 128
+# With more clusters than this, a work is tried only in those that its vector points to.
+MAX_CLUSTERS_TRIED = 768
+# A node's density counts as no less than e^-50 of the best node's, which keeps float32 clear of zero.
+LEAST_LOG_DENSITY = -50
+# In Model I, a work's level weights are drawn towards its cluster's as if by this many items.
+PRIOR_ITEMS = 2.0
+
+
+class Subtree:
+    """Some clusters, the nodes on their paths and some words, laid out for matrix products."""
+
+    def __init__(self, parameters: Parameters, clusters: np.ndarray, words: np.ndarray | slice = slice(None)) -> None:
+        topology = parameters.topology
+        leaves = topology.leaves[clusters]
+        inner = np.setdiff1d(topology.paths[clusters], leaves)
+        self.clusters, self.words, self.nodes = clusters, words, np.concatenate([inner, leaves])
+        self.columns = np.zeros(len(topology), np.intp)
+        self.columns[self.nodes] = np.arange(len(self.nodes))
+        mixing = np.zeros((len(self.nodes), len(clusters)), np.float32)
+        cells = self.columns[topology.paths[clusters]], np.arange(len(clusters))[:, None]
+        np.add.at(mixing, cells, parameters.level_weights[clusters])
+        self._inner_weights, self._leaf_weights = mixing[: len(inner)], mixing[len(inner) :].diagonal().copy()
+        self.natural = np.ascontiguousarray(parameters.gaussians.natural[self.nodes].T)
+        self.log_words = np.log(self.mix(parameters.words[np.ix_(np.arange(len(parameters.words))[words], self.nodes)]))
+
+    def mix(self, emitted: np.ndarray) -> np.ndarray:
+        """From P(item | node) to P(item | c), the sum over levels: (items, nodes) to (items, clusters)."""
+        inner = len(self._inner_weights)
+        mixed = emitted[:, :inner] @ self._inner_weights
+        mixed += emitted[:, inner:] * self._leaf_weights
+        return mixed
+
+
+class Items(NamedTuple):
+    """The words, or the regions, of every (work, cluster) pair, end to end."""
+
+    pairs: np.ndarray  # (entries,)
+    sources: np.ndarray  # (entries,) the word, or the region's row in the block
+    counts: np.ndarray  # (entries,)
+    weight: float
+    nodes: np.ndarray  # (entries, levels)
+    emitted: np.ndarray  # (entries, levels) P(item | l, c)
+
+    def shares(self, level_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """P(l | item, c) for each entry, and the sum over levels that normalised it."""
+        joint = self.emitted * level_weights.take(self.pairs, axis=0)
+        mixed = joint @ np.ones(joint.shape[1], np.float32)
+        joint /= mixed[:, None]
+        return joint, mixed
+
+    def total(self, values: np.ndarray, pairs: int) -> np.ndarray:
+        """The sum of `values` within each pair, with each item counted as often as the likelihood counts it."""
+        return by_group(self.pairs, pairs, self.counts * self.weight) @ values
+
+
+class Expectation:
+    """What the model believes about one block of works.
+
+    works, clusters: (pairs,) the pairs that were kept, ordered by work.
+    posterior, log_posterior: (pairs,) P(c | D).
+    level_weights: (pairs, levels) P(l | c, d) in Model I and P(l | c) in Model II.
+    log_likelihood: (block,) log P(D).
+    """
+
+    def __init__(
+        self, parameters: Parameters, settings: Settings, block: Observations, tree: Subtree, allowed: np.ndarray | None
+    ) -> None:
+        self.parameters, self.settings, self.block, self.tree = parameters, settings, block, tree
+        self._expanded = parameters.gaussians.expand(block.regions)
+        self._densities = self._expanded @ tree.natural
+        peaks = self._densities.max(1)
+        self._densities -= peaks[:, None]
+        np.exp(np.maximum(self._densities, LEAST_LOG_DENSITY, out=self._densities), out=self._densities)
+
+        joint = self._log_joint()
+        if allowed is not None:
+            joint[~allowed] = -np.inf
+        self.works, columns = _best(joint, settings.top_clusters, settings.negligible)
+        self.clusters = tree.clusters[columns]
+        self.level_weights = parameters.level_weights[self.clusters]
+        kept = joint[self.works, columns].astype(np.float64)
+        if settings.model == "I":
+            kept += self._fit_level_weights()
+        evidence = np.logaddexp.reduceat(kept, np.searchsorted(self.works, np.arange(len(block))))
+        self.log_posterior = kept - evidence[self.works]
+        self.posterior = np.exp(self.log_posterior).astype(np.float32)
+        self.log_likelihood = evidence + settings.region_weight * np.bincount(block.owners, peaks, len(block))
+
+    def _log_joint(self) -> np.ndarray:
+        """log P(c) P(D | c) by equation 2, less each region's peak log density: (block, clusters)."""
+        block, tree, settings = self.block, self.tree, self.settings
+        mixed = tree.mix(self._densities)
+        joint = by_group(block.owners, len(block)) @ np.log(mixed, out=mixed) * settings.region_weight
+        words = block.words if isinstance(tree.words, slice) else block.words[:, tree.words]
+        joint += words @ tree.log_words * settings.word_weight
+        joint += block.vectors @ self.parameters.centres[tree.clusters].T * settings.concentration
+        return joint + np.log(self.parameters.priors[tree.clusters])
+
+    @cached_property
+    def _items(self) -> tuple[Items, Items]:
+        paths = self.parameters.topology.paths[self.clusters]
+
+        def entries(offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            positions, ends = runs(offsets, self.works)
+            return positions, np.repeat(np.arange(len(paths)), np.diff(ends))
+
+        def items(pairs: np.ndarray, sources: np.ndarray, columns: np.ndarray, table: np.ndarray) -> tuple:
+            nodes = columns.take(pairs, axis=0)
+            return nodes, table.take(nodes + sources[:, None] * table.shape[1])
+
+        positions, pairs = entries(self.block.words.indptr)
+        sources, counts = self.block.words.indices[positions].astype(np.intp), self.block.words.data[positions]
+        emissions = items(pairs, sources, paths, self.parameters.words)
+        words = Items(pairs, sources, counts, self.settings.word_weight, *emissions)
+        sources, pairs = entries(self.block.offsets)
+        emissions = items(pairs, sources, self.tree.columns[paths], self._densities)
+        return words, Items(pairs, sources, np.ones(len(pairs), np.float32), self.settings.region_weight, *emissions)
+
+    def _fit_level_weights(self) -> np.ndarray:
+        """Fit P(l | c, d) by EM, starting from the cluster's. Returns each pair's gain in log likelihood."""
+        pairs = len(self.works)
+        prior = self.level_weights * (PRIOR_ITEMS * self.settings.smoothing + 1e-6)
+        before = after = [items.shares(self.level_weights) for items in self._items]
+        for _ in range(self.settings.refits):
+            counts = sum(items.total(shares, pairs) for items, (shares, _) in zip(self._items, after, strict=True))
+            self.level_weights = distribution(counts + prior)
+            after = [items.shares(self.level_weights) for items in self._items]
+        ratios = (np.log(new / old) for (_, new), (_, old) in zip(after, before, strict=True))
+        return np.sum([items.total(ratio, pairs) for items, ratio in zip(self._items, ratios, strict=True)], axis=0)
+
+    def add_to(self, totals: Statistics) -> None:
+        """The half of the M-step that is interleaved with the E-step: add this block's expected counts."""
+        clusters, levels = totals.levels.shape
+        totals.log_likelihood += self.log_likelihood.sum()
+        totals.works += np.bincount(self.clusters, self.posterior, clusters)
+        tried, columns = np.unique(self.clusters, return_inverse=True)
+        membership = sparse.coo_array((self.posterior, (columns, self.works)), shape=(len(tried), len(self.block)))
+        totals.vectors[tried] += membership.tocsr() @ self.block.vectors
+
+        words, regions = self._items
+        word_shares, region_shares = (items.shares(self.level_weights)[0] for items in self._items)
+        by_level = words.total(word_shares, len(self.works)) + regions.total(region_shares, len(self.works))
+        totals.levels += by_group(self.clusters, clusters, self.posterior) @ by_level
+
+        word_shares *= (self.posterior[words.pairs] * words.counts)[:, None]
+        cells = words.nodes + words.sources[:, None] * totals.words.shape[1]
+        np.add.at(totals.words.ravel(), cells.ravel(), word_shares.ravel())
+
+        region_shares *= self.posterior[regions.pairs, None]
+        entries = region_shares.ravel(), regions.nodes.ravel(), np.arange(len(regions.pairs) + 1) * levels
+        shares = sparse.csc_array(entries, shape=(len(self.tree.nodes), len(regions.pairs)))
+        totals.moments[self.tree.nodes] += shares @ self._expanded.take(regions.sources, axis=0)
+
+
+def _best(scores: np.ndarray, most: int, negligible: float) -> tuple[np.ndarray, np.ndarray]:
+    """Rows and columns of each row's `most` highest log scores, less those that are negligible beside its best."""
+    margin = np.log(negligible) if negligible else -np.finfo(np.float32).max / 2
+    kept = scores >= scores.max(1, keepdims=True) + margin
+    crowded = np.flatnonzero(np.count_nonzero(kept, axis=1) > most)
+    if len(crowded):
+        kept[crowded] = False
+        kept[crowded[:, None], np.argpartition(scores[crowded], -most)[:, -most:]] = True
+    return np.divmod(np.flatnonzero(kept), scores.shape[1])
+
+
+def _shortlist(parameters: Parameters, vectors: np.ndarray, most: int) -> np.ndarray:
+    """The clusters whose centres lie nearest to each vector, nearest first."""
+    nearest = []
+    for start in range(0, len(vectors), BLOCK_WORKS):
+        scores = vectors[start : start + BLOCK_WORKS] @ parameters.centres.T
+        best = np.argpartition(scores, -most)[:, -most:]
+        nearest.append(np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1).astype(np.int32))
+    return np.concatenate(nearest)
+
+
+def expectations(
+    parameters: Parameters, settings: Settings, works: Observations, candidates: np.ndarray | None = None
+) -> Iterator[tuple[np.ndarray, Expectation]]:
+    """The rows of each block of `works`, and its E-step. `candidates` (works, k) limits each work's clusters."""
+    clusters = len(parameters.priors)
+    if candidates is None and clusters > max(MAX_CLUSTERS_TRIED, settings.top_clusters) and works.vectors.any():
+        candidates = _shortlist(parameters, works.vectors, settings.top_clusters)
+    if candidates is None:
+        tree = Subtree(parameters, np.arange(clusters))
+        for start in range(0, len(works), BLOCK_WORKS):
+            block = works[start : start + BLOCK_WORKS]
+            yield np.arange(start, start + len(block)), Expectation(parameters, settings, block, tree, None)
+        return
+    # Works that share a first candidate share most of the others, so that a block needs little of the tree.
+    order = np.argsort(candidates[:, 0], kind="stable")
+    for start in range(0, len(works), BLOCK_WORKS):
+        rows = order[start : start + BLOCK_WORKS]
+        block = works[rows]
+        tree = Subtree(parameters, np.unique(candidates[rows]), np.unique(block.words.indices))
+        allowed = np.zeros((len(rows), len(tree.clusters)), bool)
+        np.put_along_axis(allowed, np.searchsorted(tree.clusters, candidates[rows]), True, axis=1)
+        yield rows, Expectation(parameters, settings, block, tree, allowed)

@@ -1,0 +1,92 @@
+"""From works as the catalogue has them to the arrays that the model sees."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from vitrine.modeling.bundle import Bundle, nest, unnest
+from vitrine.modeling.corpus import Corpus
+from vitrine.modeling.tree.guide import Guide
+from vitrine.modeling.tree.observations import Observations
+from vitrine.modeling.tree.vocabulary import Vocabulary
+
+BATCH = 4096
+SAMPLE = 20_000
+
+
+@dataclass(frozen=True)
+class Whitening:
+    """Decorrelates region features with the least turn of their axes, so that blocks of features keep their meaning."""
+
+    mean: np.ndarray
+    matrix: np.ndarray
+
+    @classmethod
+    def fit(cls, features: np.ndarray) -> Self:
+        if not len(features):
+            return cls(np.zeros(0, np.float32), np.zeros((0, 0), np.float32))
+        mean, spread = features.mean(0, np.float64), features.std(0, np.float64) + 1e-3
+        standard = (features - mean) / spread
+        # The ridge keeps directions with no variance from being blown up, and matters more with few regions.
+        variances, axes = np.linalg.eigh(standard.T @ standard / len(features))
+        matrix = axes / np.sqrt(variances.clip(0) + 0.01 + len(mean) / len(features)) @ axes.T / spread[:, None]
+        return cls(mean.astype(np.float32), matrix.astype(np.float32))
+
+    def __call__(self, features: np.ndarray) -> np.ndarray:
+        return (features - self.mean) @ self.matrix
+
+
+@dataclass(frozen=True)
+class Reader:
+    vocabulary: Vocabulary
+    whitening: Whitening
+    guide: Guide
+
+    @classmethod
+    def fit(cls, corpus: Corpus, features: str, most_words: int, rng: np.random.Generator) -> Self:
+        vocabulary = Vocabulary.fit(corpus if features != "regions" else [], most_words)
+        sample = [corpus[row] for row in np.sort(rng.permutation(len(corpus))[:SAMPLE]).tolist()]
+        if features == "words":
+            sample = [replace(document, regions=None, encoding=None) for document in sample]
+        pictures = [document.regions["features"] for document in sample if document.regions is not None]
+        whitening = Whitening.fit(np.concatenate(pictures) if pictures else np.zeros((0, 0)))
+        if features == "regions":
+            sample = [replace(document, text={}) for document in sample]
+        return cls(vocabulary, whitening, Guide.fit(sample, _items(sample, vocabulary, whitening), vocabulary, rng))
+
+    def read(self, documents: Corpus) -> Observations:
+        batches = []
+        for start in range(0, max(len(documents), 1), BATCH):
+            batch = documents[start : start + BATCH]
+            works = _items(batch, self.vocabulary, self.whitening)
+            batches.append(replace(works, vectors=self.guide(batch, works, self.vocabulary)))
+        return Observations(
+            sparse.vstack([works.words for works in batches], format="csr"),
+            np.concatenate([works.regions for works in batches]),
+            np.concatenate([[0], *(np.diff(works.offsets) for works in batches)]).cumsum(),
+            np.concatenate([works.vectors for works in batches]),
+        )
+
+    def to_bundle(self) -> Bundle:
+        vocabulary = {name: getattr(self.vocabulary, name) for name in ("keys", "labels", "holders", "written")}
+        parts = nest("whitening", vars(self.whitening)) | nest("guide", self.guide.to_bundle())
+        return parts | nest("vocabulary", vocabulary)
+
+    @classmethod
+    def from_bundle(cls, bundle: Bundle) -> Self:
+        vocabulary, whitening = Vocabulary(**unnest("vocabulary", bundle)), Whitening(**unnest("whitening", bundle))
+        return cls(vocabulary, whitening, Guide.from_bundle(unnest("guide", bundle)))
+
+
+def _items(documents: Corpus, vocabulary: Vocabulary, whitening: Whitening) -> Observations:
+    """Words and regions. A model that was trained without regions is shown none."""
+    none = np.zeros((0, len(whitening.mean)), np.float32)
+    regions = [d.regions["features"] if d.regions is not None and none.shape[1] else none for d in documents]
+    return Observations(
+        vocabulary.counts(document.terms for document in documents),
+        whitening(np.concatenate([none, *regions], dtype=np.float32)),
+        np.cumsum([0, *map(len, regions)]),
+        np.zeros((len(documents), 0), np.float32),
+    )

@@ -1,0 +1,174 @@
+"""The tree's shape, chosen from the data: how it grows, and how it is split, merged and pruned between passes of EM.
+
+Every change is proposed and judged on the works' sketches, one unit vector each, which is far cheaper than by EM.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from vitrine.modeling.tree import directions
+from vitrine.modeling.tree.observations import unit
+from vitrine.modeling.tree.parameters import Parameters
+from vitrine.modeling.tree.settings import Settings
+from vitrine.modeling.tree.topology import Topology
+
+LARGEST_TYPICAL_LEAF = 60
+LARGEST_LEAF = 130
+# Levels of up to this many groups exchange works across parents as they are made; finer ones leave that to EM.
+MAX_GROUPS_REFINED = 512
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """The depth, and the numbers of works in a leaf, that suit a collection."""
+
+    depth: int
+    least: int
+    typical: float
+    most: float
+
+    @classmethod
+    def of(cls, works: int, settings: Settings) -> Self:
+        if (depth := settings.depth) is None:
+            typical = min(max(1.3 * works ** (1 / 3), 3), LARGEST_TYPICAL_LEAF)
+            depth = max(round(math.log(works / typical, settings.branching)), 1)
+            most = min(3 * typical, LARGEST_LEAF)
+        else:
+            typical = max(works / settings.branching**depth, 3)
+            most = 3 * typical
+        return cls(depth, min(max(round(typical / 5), 2), 5), typical, most)
+
+
+class Draft:
+    """A tree being edited, with the works that each leaf holds and the old node that each node copies."""
+
+    def __init__(self, parameters: Parameters, best: np.ndarray) -> None:
+        topology = parameters.topology
+        self.parameters, self.size = parameters, len(best)
+        self.sources = list(range(len(topology)))
+        self.parents, self.depths = topology.parents.tolist(), topology.depths.tolist()
+        ends = np.cumsum(np.bincount(best, minlength=len(topology.leaves)))[:-1]
+        self.members = dict(zip(topology.leaves.tolist(), np.split(np.argsort(best, kind="stable"), ends), strict=True))
+
+    def split(self, leaf: int, groups: np.ndarray, beside: bool = False) -> None:
+        """Replace a leaf's works by a leaf for each of their groups, below it or beside it."""
+        members = self.members.pop(leaf)
+        for group in range(groups.max() + 1):
+            self.members[len(self.parents)] = members[groups == group]
+            self.sources.append(self.sources[leaf])
+            self.parents.append(self.parents[leaf] if beside else leaf)
+            self.depths.append(self.depths[leaf] + (not beside))
+
+    def merge(self, leaf: int, into: int) -> None:
+        self.members[into] = np.concatenate([self.members[into], self.members.pop(leaf)])
+
+    def finish(self) -> tuple[Parameters, np.ndarray]:
+        """The parameters on the new tree, and each work's cluster, or -1 where its leaf was removed.
+
+        Nodes with no leaf below them go, and an only child takes its parent's place.
+        """
+        children: list[list[int]] = [[] for _ in self.parents]
+        for node in range(len(self.parents) - 1, 0, -1):
+            if children[node] or node in self.members:
+                children[self.parents[node]].insert(0, node)
+        kept: list[int] = []
+        parents: list[int] = []
+        waiting = [(0, -1)]
+        for node, parent in waiting:
+            while len(children[node]) == 1:
+                node = children[node][0]
+            waiting += [(child, len(kept)) for child in children[node]]
+            kept.append(node)
+            parents.append(parent)
+        topology, best = Topology(np.array(parents)), np.full(self.size, -1, np.int32)
+        for cluster, leaf in enumerate(topology.leaves):
+            best[self.members[kept[leaf]]] = cluster
+        return self.parameters.reshaped(topology, np.array(self.sources)[kept]), best
+
+
+class Shaper:
+    """Each method takes parameters and each work's cluster, and returns both for a changed tree."""
+
+    def __init__(self, sketches: np.ndarray, settings: Settings, rng: np.random.Generator) -> None:
+        self.sketches, self.settings, self.rng = sketches, settings, rng
+        self.sizes = Sizes.of(len(sketches), settings)
+
+    def deepen(self, parameters: Parameters, best: np.ndarray, level: int) -> tuple[Parameters, np.ndarray]:
+        """Add a level by splitting the leaves of the level above."""
+        draft = Draft(parameters, best)
+        leaves = [leaf for leaf in draft.members if draft.depths[leaf] == level - 1]
+        sizes = np.array([len(draft.members[leaf]) for leaf in leaves])
+        for leaf, most in zip(leaves, self._allowances(sizes, level, len(draft.members)), strict=True):
+            self._split(draft, leaf, most)
+        parameters, best = draft.finish()
+        if (clusters := len(parameters.priors)) > MAX_GROUPS_REFINED:
+            return parameters, best
+        points = directions.sample(self.sketches, 8 * directions.SAMPLE, self.rng)
+        centres = directions.refine(points, directions.centres_of(self.sketches, best, clusters))
+        return self.extinguish(parameters, directions.nearest(self.sketches, centres))
+
+    def _allowances(self, sizes: np.ndarray, level: int, groups: int) -> np.ndarray:
+        """The most children that each leaf may get: the level's budget, shared in proportion to size."""
+        branching, typical = self.settings.branching, self.sizes.typical
+        if self.settings.shape == "fixed":
+            return np.minimum(branching, sizes // self.sizes.least)
+        budget = len(self.sketches) / typical if level == self.sizes.depth else branching**level
+        # Sainte-Laguë's rule: the works for each child, were the leaf to get a second, a third, …
+        claims = sizes[:, None] / np.arange(1.5, 2 * branching)
+        claims[claims < 0.75 * typical] = 0
+        claims[sizes >= 2 * typical, 0] = np.inf
+        granted = np.argsort(-claims, axis=None, kind="stable")[: max(round(budget) - groups, 0)]
+        return 1 + np.bincount(granted[claims.ravel()[granted] > 0] // claims.shape[1], minlength=len(sizes))
+
+    def _split(self, draft: Draft, leaf: int, most: int) -> None:
+        points = self.sketches[draft.members[leaf]]
+        if most < 2:
+            return
+        if self.settings.shape == "data":
+            # Whatever the likelihood says, the levels that remain must be able to end in leaves of a readable size.
+            room = self.sizes.most * self.settings.branching ** max(self.sizes.depth - draft.depths[leaf] - 1, 0)
+            fewest = max(math.ceil(len(points) / room), 1 + (len(points) > self.sizes.most))
+            most = directions.best_count(points, range(min(fewest, most), most + 1), self.rng)
+        groups = directions.partition(points, most, self.sizes.least, self.rng)
+        if groups.any():
+            draft.split(leaf, groups, beside=draft.depths[leaf] >= self.sizes.depth)
+
+    def split_dumps(self, parameters: Parameters, best: np.ndarray) -> tuple[Parameters, np.ndarray]:
+        draft = Draft(parameters, best)
+        for leaf, members in list(draft.members.items()):
+            if len(members) > self.sizes.most:
+                self._split(draft, leaf, min(round(len(members) / self.sizes.typical), self.settings.branching))
+        return draft.finish()
+
+    def merge_twins(self, parameters: Parameters, best: np.ndarray) -> tuple[Parameters, np.ndarray]:
+        """Merge each node's two most alike leaves, where held-out works are likelier under one group than two."""
+        draft = Draft(parameters, best)
+        families: dict[int, list[int]] = {}
+        for leaf in draft.members:
+            families.setdefault(draft.parents[leaf], []).append(leaf)
+        for leaves in families.values():
+            while len(leaves) > 1:
+                centres = unit(np.array([self.sketches[draft.members[leaf]].sum(0) for leaf in leaves]))
+                likeness = centres @ centres.T - 3 * np.eye(len(leaves))
+                first, second = (leaves[index] for index in np.unravel_index(likeness.argmax(), likeness.shape))
+                points = self.sketches[np.concatenate([draft.members[first], draft.members[second]])]
+                if len(points) > self.sizes.most or directions.best_count(points, range(1, 3), self.rng) == 2:
+                    break
+                draft.merge(second, into=first)
+                leaves.remove(second)
+        return draft.finish()
+
+    def extinguish(self, parameters: Parameters, best: np.ndarray) -> tuple[Parameters, np.ndarray]:
+        """Remove the clusters that have too few works, which go to the nearest that remain."""
+        draft = Draft(parameters, best)
+        least = min(self.sizes.least, max(map(len, draft.members.values())))
+        draft.members = {leaf: members for leaf, members in draft.members.items() if len(members) >= least}
+        parameters, best = draft.finish()
+        if (orphans := best < 0).any():
+            clusters = len(parameters.priors)
+            centres = directions.centres_of(self.sketches, np.where(orphans, clusters, best), clusters + 1)
+            best[orphans] = directions.nearest(self.sketches[orphans], centres[:-1])
+        return parameters, best

@@ -1,0 +1,123 @@
+"""The course of a training: grow a tree, run EM, reshape, run EM again, and extinguish what is left too small."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vitrine.modeling.corpus import Progress
+from vitrine.modeling.tree.membership import Membership
+from vitrine.modeling.tree.observations import Observations
+from vitrine.modeling.tree.parameters import Parameters
+from vitrine.modeling.tree.settings import Settings
+from vitrine.modeling.tree.shape import Shaper
+from vitrine.modeling.tree.shards import MapShards, Shards
+from vitrine.modeling.tree.sketch import Sketcher
+from vitrine.modeling.tree.topology import Topology
+
+PASSES_BETWEEN_CHANGES = 2
+RESHAPINGS = 3
+# For scaling="top": passes between two estimates of each work's top clusters.
+PASSES_PER_SHORTLIST = 4
+# For scaling="subsets".
+ROUNDS = 3
+SUBSET_SHARE = 0.5
+
+
+class Start(NamedTuple):
+    """A tree to continue from: its nodes' parents, and the cluster of each work that is about to be fitted."""
+
+    parents: np.ndarray
+    clusters: np.ndarray
+
+
+class Training:
+    def __init__(self, works: Observations, settings: Settings, progress: Progress, map_shards: MapShards) -> None:
+        self.works, self.settings, self.progress = works, settings, progress
+        self.rng = np.random.default_rng(settings.random_state)
+        self.shards = Shards(works, settings, map_shards)
+        sketches = works.vectors if works.vectors.any() else Sketcher.fit(works, self.rng)(works)
+        self.shaper = Shaper(sketches, settings, self.rng)
+        self.parameters, self.best = Parameters.blank(works, settings), np.zeros(len(works), np.int32)
+        self.history: list[float] = []
+
+    def run(self, start: Start | None) -> Parameters:
+        if start is None:
+            self._grow()
+        else:
+            self.parameters = self.parameters.reshaped(Topology(start.parents), np.zeros(len(start.parents), int))
+            self.parameters, self.best = self.shaper.extinguish(self.parameters, start.clusters)
+        self._settle()
+        if self.settings.shape == "data":
+            self._reshape(merge=start is None)
+        if self.settings.scaling == "subsets":
+            self._rounds()
+        else:
+            # Few passes after a warm start, so that groups stay as their curators know them.
+            self._passes(self.settings.max_passes if start is None else PASSES_BETWEEN_CHANGES)
+        self._extinguish()
+        return self.parameters
+
+    def _grow(self) -> None:
+        depth = self.shaper.sizes.depth
+        for level in range(1, depth + 1):
+            self.progress("Growing the tree", level - 1, depth)
+            self.parameters, self.best = self.shaper.deepen(self.parameters, self.best, level)
+            if self.settings.scaling == "deepen" and level < depth:
+                self._settle()
+                self._passes(PASSES_BETWEEN_CHANGES)
+
+    def _settle(self) -> None:
+        """Fit the parameters with every work held in its cluster, which sets new copies of a node apart."""
+        self.parameters = self.shards.step(self.parameters, self.best[:, None]).parameters
+
+    def _passes(self, most: int) -> None:
+        """EM until it gains too little."""
+        candidates, last = None, -np.inf
+        for number in range(most):
+            if self.settings.scaling == "top" and number % PASSES_PER_SHORTLIST == 0:
+                candidates = Membership.of(self.parameters, self.settings, self.works).clusters
+            self.parameters, likelihood, self.best = self.shards.step(self.parameters, candidates)
+            self._report(likelihood)
+            if likelihood - last < self.settings.tolerance:
+                return
+            last = likelihood
+
+    def _rounds(self) -> None:
+        """Each round trains on a random subset until the likelihood of other works drops."""
+        for _ in range(ROUNDS):
+            order = self.rng.permutation(len(self.works))
+            size = max(int(SUBSET_SHARE * len(order)), 1)
+            subset, held_out = Shards(self.works[order[:size]], self.settings), self.works[order[-size // 4 :]]
+            last = -np.inf
+            for _ in range(self.settings.max_passes):
+                parameters = subset.step(self.parameters).parameters
+                likelihood = float(Membership.of(parameters, self.settings, held_out).log_likelihood.mean())
+                if likelihood < last:
+                    break
+                self.parameters, last = parameters, likelihood
+                self._report(likelihood)
+
+    def _reshape(self, merge: bool) -> None:
+        for number in range(RESHAPINGS):
+            self._passes(PASSES_BETWEEN_CHANGES)
+            before = self.parameters.topology.parents
+            changed = self.shaper.extinguish(self.parameters, self.best)
+            if merge and number == 0:
+                changed = self.shaper.merge_twins(*changed)
+            changed = self.shaper.split_dumps(*changed)
+            if np.array_equal(changed[0].topology.parents, before):
+                return
+            self.parameters, self.best = changed
+            self._settle()
+
+    def _extinguish(self) -> None:
+        """Judged by the finished model, so that no leaf is left with too few works when they are placed."""
+        clusters = 0
+        while clusters != (clusters := len(self.parameters.priors)):
+            best = Membership.of(self.parameters, self.settings, self.works).best
+            self.parameters, self.best = self.shaper.extinguish(self.parameters, best)
+
+    def _report(self, likelihood: float) -> None:
+        self.history.append(likelihood)
+        done, expected = len(self.history), self.settings.max_passes + RESHAPINGS * PASSES_BETWEEN_CHANGES
+        self.progress("Fitting the tree", done, max(expected, done), log_likelihood=likelihood)
