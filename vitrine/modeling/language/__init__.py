@@ -2,7 +2,7 @@
 
 from vitrine.modeling.language.installation import fetch_wordnet, wordnet_status
 from vitrine.modeling.language.spelling import STOP_WORDS, fold, stem, tokens, words
-from vitrine.modeling.language.terms import analyse, query_terms, senses_of, version
+from vitrine.modeling.language.terms import analyse, query_terms, read, senses_of, version
 from vitrine.modeling.language.widening import names_of, related
 
 __all__ = [
@@ -12,6 +12,7 @@ __all__ = [
     "fold",
     "names_of",
     "query_terms",
+    "read",
     "related",
     "senses_of",
     "stem",

@@ -25,7 +25,8 @@ FOREIGN = _words(
     zu zum zur"""
 )
 NAME_PARTICLES = _words("da de del della den der di du la le ter van von y")
+RANKS = _words("baron baroness count countess duchess duke earl marchioness marquess marquis prince princess viscount")
 HONORIFICS = _words(
     """admiral capt captain col colonel dr gen governor lieutenant lord madame mademoiselle miss mlle mme monsieur mr
-    mrs ms president professor rev reverend saint senator sir st"""
+    mrs ms president professor rev reverend saint senator sir st dr. mr. mrs. ms. st."""
 )

@@ -9,11 +9,10 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 
-from vitrine.modeling.language import senses
 from vitrine.modeling.language.installation import installed
+from vitrine.modeling.language.priors import usual_chances
 from vitrine.modeling.language.spelling import base_form, words
-from vitrine.modeling.language.tagging import Capital
-from vitrine.modeling.language.wordnet import NOUN, WordNet
+from vitrine.modeling.language.wordnet import WordNet
 
 _LINES = Path(__file__).with_name("never_inferred.txt").read_text(encoding="utf-8").splitlines()
 DEFAULT_NEVER_INFERRED = tuple(
@@ -117,7 +116,5 @@ def _names_people(word: str) -> bool:
 
 
 def _usual_sense(form: str, wordnet: WordNet) -> int | None:
-    if not wordnet.lemmas(form, NOUN):
-        return None
-    chances = senses.prior(form, Capital.IDLE, True, wordnet)
-    return max(chances, key=chances.__getitem__).offset
+    chances = usual_chances(form, wordnet)
+    return max(chances, key=chances.__getitem__, default=None)

@@ -4,19 +4,25 @@ from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
 from importlib.util import find_spec
+from itertools import pairwise
 from pathlib import Path
 
 import regex
 
-from vitrine.modeling.language.function_words import ENGLISH, FOREIGN, HONORIFICS, NAME_PARTICLES
+from vitrine.modeling.language.function_words import ENGLISH, FOREIGN, HONORIFICS, NAME_PARTICLES, RANKS
 from vitrine.modeling.language.spelling import fold
 from vitrine.modeling.language.wordnet import ADJECTIVE, ADVERB, NOUN, VERB, WordNet
 
 NAME = "name"  # Also any word that WordNet doesn't know.
 LONGEST_COMPOUND = 5
 
-_TOKEN = regex.compile(r"['’]s\b|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:-|['’](?!s\b))[\p{L}\p{N}\p{M}]+)*|\S")
+_TOKEN = regex.compile(
+    r"['’]s\b|(?:Mrs?|Ms|Dr|St)\.|(?:\p{Lu}\.){2,}"  # A possessive, or an abbreviation with its full stops.
+    r"|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:-|['’](?!s\b))[\p{L}\p{N}\p{M}]+)*|\S"
+)
 _OPEN_CLASSES = {"NN": NOUN, "VB": VERB, "JJ": ADJECTIVE, "RB": ADVERB}
+_FUNCTION_WORDS = ENGLISH | (NAME_PARTICLES - {"van", "den"})
+_SAINT = ("saint", "st", "st.")
 _SENTENCE_STARTS = frozenset('.!?:;"“‘`([')
 _BEFORE_A_NOUN = frozenset({"DT", "PRP$", "POS", "JJ", "JJR", "JJS", "CD", "IN"})
 _BEFORE_A_VERB = frozenset({"TO", "MD", "PRP", "WDT", "WP"})
@@ -47,7 +53,7 @@ class _Token:
 
     @property
     def is_content(self) -> bool:
-        return len(self.form) > 1 and self.form[0].isalpha() and self.form not in ENGLISH
+        return len(self.form) > 1 and self.form[0].isalpha() and self.form not in _FUNCTION_WORDS
 
 
 _EDGE = _Token("", "", tag=".")
@@ -70,13 +76,17 @@ def tag(text: str, wordnet: WordNet, *, caption: bool) -> list[Word] | None:
     _read_capitals(tokens)
     if _is_foreign(tokens, wordnet):
         return None
-    tokens = _join_compounds(tokens, wordnet)
+    tokens = _join_compounds(tokens, wordnet, caption)
     for token in tokens:
         token.tag = token.tag or _likeliest_tag(token, wordnet)
     _mark_names(tokens, wordnet)
     found = []
-    for before, token, after in zip([_EDGE, *tokens], tokens, [*tokens[1:], _EDGE], strict=False):
+    padded = [_EDGE, *tokens, _EDGE, _EDGE]
+    for at, token in enumerate(tokens, 1):
         if token.is_content:
+            before, after = padded[at - 1], padded[at + 1]
+            if after.form in ("and", "or", ",") and padded[at + 2].tag in ("JJ", "VBN"):
+                after = padded[at + 2]  # "Black and white stripes", but "Virgin and Child".
             token.tag = _tag_in_context(before, token, after, wordnet, caption)
             if pos := _part_of_speech(token, wordnet):
                 found.append(Word(token.text, token.form, pos, token.capital))
@@ -92,11 +102,7 @@ def is_caption(text: str) -> bool:
 
 
 def _read_capitals(tokens: list[_Token]) -> None:
-    inner = [
-        token
-        for before, token in zip(tokens, tokens[1:], strict=False)
-        if token.is_content and before.form not in _SENTENCE_STARTS
-    ]
+    inner = [token for before, token in pairwise(tokens) if token.is_content and before.form not in _SENTENCE_STARTS]
     capitalised = [token for token in inner if token.text[0].isupper()]
     for token in tokens:
         if token.text[0].isupper():
@@ -124,17 +130,22 @@ def _is_foreign(tokens: list[_Token], wordnet: WordNet) -> bool:
     return balance > 0
 
 
-def _join_compounds(tokens: list[_Token], wordnet: WordNet) -> list[_Token]:
+def _join_compounds(tokens: list[_Token], wordnet: WordNet, caption: bool) -> list[_Token]:
     """Joins the longest runs that WordNet lists as one noun, and splits hyphenated words that it doesn't list."""
     pieces = []
     for token in tokens:
-        if "-" in token.form[1:] and not _is_known(token.form, wordnet):
-            pieces += [_Token(piece, fold(piece), token.capital) for piece in token.text.split("-") if piece]
-        else:
+        spellings = (token.form, token.form.replace("-", "_"), token.form.replace("-", ""))
+        if "-" not in token.form[1:]:
             pieces.append(token)
+        elif known := next((form for form in spellings if _is_known(form, wordnet)), None):
+            pieces.append(_Token(token.text, known, token.capital))
+        else:
+            pieces += [_Token(piece, fold(piece), token.capital) for piece in token.text.split("-") if piece]
     joined, start = [], 0
     while start < len(pieces):
         token, length = _compound_at(pieces[start : start + LONGEST_COMPOUND], wordnet)
+        if length == 2 and not caption and _is_transparent(token, pieces[start + 1], wordnet):
+            token, length = pieces[start], 1
         joined.append(token)
         start += length
     return joined
@@ -144,10 +155,11 @@ def _compound_at(run: list[_Token], wordnet: WordNet) -> tuple[_Token, int]:
     best, text = (run[0], 1), run[0].text
     if not run[0].is_content:
         return best
-    # "Coats of arms" is inflected at its head, and WordNet abbreviates most saints.
-    starts = (
-        {run[0].form, *wordnet.lemmas(run[0].form, NOUN)[-1:]} if run[1:] and run[1].form == "of" else {run[0].form}
-    )
+    starts = {run[0].form}
+    if run[0].form in _SAINT:
+        starts = set(_SAINT)
+    elif run[1:] and run[1].form == "of":  # "Coats of arms" is inflected at its head.
+        starts.update(wordnet.lemmas(run[0].form, NOUN))
     for length, token in enumerate(run[1:], 2):
         joints = ("",) if token.form in ("'s", ".") else ("_", "-")
         forms = sorted(
@@ -167,6 +179,13 @@ def _fits(lemma: str, last: _Token, wordnet: WordNet) -> bool:
     """A "white house" in lower case is not the White House."""
     spellings = (wordnet.synset(sense.offset).spelling(lemma) for sense in wordnet.senses(lemma, NOUN))
     return last.capital is not Capital.NONE or any(word.rpartition("_")[2].islower() for word in spellings)
+
+
+def _is_transparent(compound: _Token, head: _Token, wordnet: WordNet) -> bool:
+    """Whether a rare compound says no more than its words: a church bell is a bell, but a still life is no life."""
+    sense = wordnet.senses(wordnet.lemmas(compound.form, NOUN)[0], NOUN)[0]
+    heads = {each.offset for lemma in wordnet.lemmas(head.form, NOUN) for each in wordnet.senses(lemma, NOUN)}
+    return not sense.uses and compound.capital is Capital.NONE and not heads.isdisjoint(wordnet.ancestors(sense.offset))
 
 
 def _likeliest_tag(token: _Token, wordnet: WordNet) -> str:
@@ -200,25 +219,25 @@ def _is_given_name(form: str, wordnet: WordNet) -> bool:
 def _mark_names(tokens: list[_Token], wordnet: WordNet) -> None:
     """In "Mrs. John Baker Holding a Fan" the baker is nobody's trade, yet the fan is a fan."""
     previous: _Token | None = None  # The honorific or given name that a name may follow.
-    for token in tokens:
-        if previous and (
-            token.form == "." or token.form in NAME_PARTICLES or len(token.form) == 1 and token.text.isupper()
-        ):
-            if token.form == "." and len(previous.form) > 4 and previous.form not in HONORIFICS:
-                previous = None
+    for before, token in pairwise([_EDGE, *tokens]):
+        in_initial = (len(token.text) == 1 and token.text.isupper()) or (token.form == "." and len(before.form) == 1)
+        if token.form == "of" and before.form in RANKS:  # The Earl of Sandwich.
+            previous = _EDGE
+            continue
+        if in_initial or token.form in NAME_PARTICLES:
             continue
         if token.capital is Capital.NONE or not token.is_content:
             previous = None
             continue
         given = _is_given_name(token.form, wordnet)
-        if previous and "_" not in token.form and (given or _may_be_surname(token, previous)):
+        if previous and "_" not in token.form and (given or _may_be_surname(token)):
             token.tag = "NNP"
-            if previous.form not in HONORIFICS:
+            if previous is not _EDGE and previous.form not in HONORIFICS:
                 previous.tag = "NNP"
         previous = token if given or token.form in HONORIFICS else None
 
 
-def _may_be_surname(token: _Token, previous: _Token) -> bool:
+def _may_be_surname(token: _Token) -> bool:
     return token.tag not in ("VBG", "VBN", "VBD", "IN") and not (token.form.endswith("ing") and len(token.form) > 6)
 
 
@@ -233,7 +252,7 @@ def _tag_in_context(before: _Token, token: _Token, after: _Token, wordnet: WordN
     if token.form.endswith("ing") and wordnet.lemmas(token.form, VERB)[-1:] not in ((), (token.form,)):
         is_thing = wordnet.synset(wordnet.senses(nouns[0], NOUN)[0].offset).category in ("artifact", "time", "top")
         is_thing |= token.form in ("drawing", "engraving", "etching", "carving")
-        if after.form == "of" or (before.tag == after.tag == ".") or (is_thing and not takes_object):
+        if after.form == "of" or (before.tag == after.tag == ".") or (is_thing and not takes_object and not modifies):
             return "NN"
         if caption and (takes_object or modifies or before.tag.startswith("NN")):
             return "VBG"
@@ -244,7 +263,7 @@ def _tag_in_context(before: _Token, token: _Token, after: _Token, wordnet: WordN
     if tag in ("VBD", "VBN"):
         return "NN" if (opens_phrase or before is _EDGE) and not modifies and not token.form.endswith("ed") else tag
     if tag[:2] in ("JJ", "RB"):
-        ends_phrase = not modifies and after.tag not in ("VBG", "VBN", "CD") and after.form not in ("and", "or", ",")
+        ends_phrase = not modifies and after.tag not in ("VBG", "VBN", "CD")
         return "NN" if ends_phrase and (before.tag in ("DT", "PRP$", "POS", "JJ") or (caption and tag == "JJ")) else tag
     if tag.startswith("NN") and not caption and wordnet.lemmas(token.form, VERB):
         if before.tag == "MD" or before.form in ("i", "we", "they", "he", "she", "who"):

@@ -6,14 +6,14 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from vitrine.modeling.corpus import Term
-from vitrine.modeling.language import senses, tagging
+from vitrine.modeling.language import priors, senses, tagging
 from vitrine.modeling.language.function_words import ENGLISH, FOREIGN
 from vitrine.modeling.language.installation import installed
 from vitrine.modeling.language.spelling import base_form, fold, words
-from vitrine.modeling.language.tagging import NAME, Word
+from vitrine.modeling.language.tagging import Word
 from vitrine.modeling.language.wordnet import NOUN, Sense, WordNet
 
-REVISION = 1  # Raise it when the same text would give other terms, so that stored analyses are made again.
+REVISION = 2  # Raise it when the same text would give other terms, so that stored analyses are made again.
 WORDNET_FIELDS = ("tags", "title", "description")
 PLAIN_FIELDS = ("artists", "classification", "object_name", "medium", "culture", "period", "department", "extra")
 QUERY = "query"
@@ -51,8 +51,7 @@ def analyse(text: Mapping[str, Sequence[str]], corrections: Mapping[str, str] = 
     tagged: list[tuple[str, Word]] = []
     for field in (*WORDNET_FIELDS, *PLAIN_FIELDS):
         for value in text.get(field, ()):
-            caption = field != "description" or tagging.is_caption(value)
-            found = tagging.tag(value, wordnet, caption=caption) if wordnet and field in WORDNET_FIELDS else None
+            found = tag_field(field, value, wordnet) if wordnet and field in WORDNET_FIELDS else None
             if found is None:
                 terms += plain_terms(value, field)
             else:
@@ -60,6 +59,10 @@ def analyse(text: Mapping[str, Sequence[str]], corrections: Mapping[str, str] = 
     if wordnet:
         terms = [*_sensed_terms(tagged, corrections, wordnet), *terms]
     return _nearest(terms)
+
+
+def tag_field(field: str, value: str, wordnet: WordNet) -> list[Word] | None:
+    return tagging.tag(value, wordnet, caption=field in ("tags", "title") or tagging.is_caption(value))
 
 
 def query_terms(text: str, corrections: Mapping[str, str] = MappingProxyType({})) -> list[Term]:
@@ -71,6 +74,19 @@ def query_terms(text: str, corrections: Mapping[str, str] = MappingProxyType({})
     found = tagging.tag(text, wordnet, caption=tagging.is_caption(text)) if wordnet else None
     sensed = _sensed_terms([(QUERY, word) for word in found], corrections, wordnet) if wordnet and found else ()
     return _nearest([*(term for term in sensed if term.depth == 0), *plain_terms(text, QUERY)])
+
+
+def read(line: str) -> list[tuple[Word, Sense | None]]:
+    """The content words of a line of unknown origin, each with its sense if it has one."""
+    wordnet = installed()
+    found = tagging.tag(line, wordnet, caption=tagging.is_caption(line)) if wordnet else None
+    if wordnet is None or found is None:
+        return [
+            (Word(term.label, term.label, tagging.NAME, tagging.Capital.NONE), None)
+            for term in plain_terms(line, QUERY)
+        ]
+    museum = tagging.is_caption(line) or priors.is_about_art(found, wordnet)
+    return list(zip(found, senses.choose(found, wordnet, museum=museum), strict=True))
 
 
 def senses_of(word: str) -> list[Meaning]:
@@ -95,18 +111,17 @@ def _plain_term(word: str, field: str) -> Term | None:
 
 
 def _sensed_terms(
-    tagged: Sequence[tuple[str, Word]], corrections: Mapping[str, str], wordnet: WordNet
+    tagged: Sequence[tuple[str, Word]], corrections: Mapping[str, str], wordnet: WordNet, museum: bool = True
 ) -> Iterator[Term]:
-    chosen = iter(senses.choose([word for _, word in tagged if word.pos == NOUN], wordnet))
-    for field, word in tagged:
-        if word.pos == NAME:
+    chosen = senses.choose([word for _, word in tagged], wordnet, museum=museum)
+    for (field, word), sense in zip(tagged, chosen, strict=True):
+        if sense is None:
             yield from plain_terms(word.token, field)
         elif word.pos == NOUN:
-            sense = _corrected(next(chosen), word, corrections, wordnet)
+            sense = _corrected(sense, word, corrections, wordnet)
             yield from _noun_terms(sense.lemma, sense.offset, field, wordnet)
         else:
-            lemma = senses.lemma_of(word, wordnet)
-            yield Term(base_form(lemma), lemma.replace("_", " "), field)
+            yield Term(base_form(sense.lemma), sense.lemma.replace("_", " "), field)
 
 
 def _corrected(sense: Sense, word: Word, corrections: Mapping[str, str], wordnet: WordNet) -> Sense:

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 
-from vitrine.modeling.language import senses
 from vitrine.modeling.language.installation import installed
+from vitrine.modeling.language.priors import usual_chances
 from vitrine.modeling.language.sensitive import NeverInferred, default_never_inferred
 from vitrine.modeling.language.spelling import words
-from vitrine.modeling.language.tagging import Capital
 from vitrine.modeling.language.wordnet import NOUN, WordNet
 
 LEAST_WEIGHT = 0.05
@@ -25,7 +24,7 @@ def related(word: str, never: NeverInferred | None = None) -> Weighted:
         return []
     form = "_".join(words(word))
     weights: dict[str, float] = defaultdict(float)
-    for offset, chance in _meanings(form, wordnet).items():
+    for offset, chance in usual_chances(form, wordnet).items():
         for target, share in ((offset, 1.0), (_everyday_name(offset, wordnet), EVERYDAY_WEIGHT)):
             if target is not None and not never.covers(wordnet.name(target)):
                 weights[wordnet.name(target)] += chance * share
@@ -53,17 +52,10 @@ def names_of(key: str, never: NeverInferred | None = None) -> Weighted:
     return _best(weights, never)
 
 
-def _meanings(form: str, wordnet: WordNet) -> dict[int, float]:
-    chances: dict[int, float] = defaultdict(float)
-    for sense, chance in senses.prior(form, Capital.IDLE, True, wordnet).items():
-        chances[sense.offset] += chance
-    return chances
-
-
 def _synonyms(offset: int, wordnet: WordNet) -> Weighted:
     """A synset's words, each with the chance that it is used in this sense."""
     lemmas = dict.fromkeys(word.lower() for word in wordnet.synset(offset).words)
-    return [(lemma.replace("_", " "), _meanings(lemma, wordnet)[offset]) for lemma in lemmas]
+    return [(lemma.replace("_", " "), usual_chances(lemma, wordnet)[offset]) for lemma in lemmas]
 
 
 def _uses(offset: int, wordnet: WordNet) -> int:

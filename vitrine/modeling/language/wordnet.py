@@ -118,7 +118,11 @@ class WordNet:
 
     def _lemmas(self, form: str, pos: str) -> tuple[str, ...]:
         """The lemmas that an inflected form may stand for, itself first."""
+        cut = form.rfind("_") + 1
         guesses = self._irregular[pos].get(form) or [
+            form[:cut] + lemma for lemma in self._irregular[pos].get(form[cut:], ())
+        ]
+        guesses = guesses or [
             form.removesuffix(ending) + replacement
             for ending, replacement in self._endings[pos]
             if form.endswith(ending) and len(form) > len(ending) + 1 and not form.endswith("ss")

@@ -1,0 +1,141 @@
+"""Noun senses against WordNet's first sense, on Senseval and on a model-labelled sample of museum text.
+
+    python benchmarks/senses.py ../shared/data
+
+Each chooser starts from raw text, so its errors of tagging count. A second baseline is handed the right lemma.
+"""
+
+import csv
+import json
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+from xml.etree import ElementTree
+
+from vitrine.modeling.language import senses, terms
+from vitrine.modeling.language.installation import HOW_TO_ADD, installed
+from vitrine.modeling.language.tagging import Word
+from vitrine.modeling.language.wordnet import NOUN, Sense, WordNet
+
+Reading = list[tuple[Word, Sense | None]]
+
+
+class Question(NamedTuple):
+    """`record` is a work's text by field, or a lone sentence under "line". `answers` are synset offsets."""
+
+    record: tuple[tuple[str, str], ...]
+    field: str
+    token: str
+    occurrence: int
+    lemma: str | None
+    answers: frozenset[int]
+
+
+def senseval(folder: Path, name: str, wordnet: WordNet) -> Iterator[Question]:
+    lines = (folder / f"{name}.gold.key.txt").read_text().splitlines()
+    keys = {instance: keys for instance, *keys in map(str.split, lines)}
+    for sentence in ElementTree.parse(folder / f"{name}.data.xml").iter("sentence"):
+        tokens = [element.text or "" for element in sentence]
+        for place, element in enumerate(sentence):
+            if element.tag == "instance" and element.get("pos") == "NOUN":
+                answers = frozenset(
+                    sense.offset for key in keys[element.attrib["id"]] for sense in wordnet.entries(key)
+                )
+                occurrence = tokens[:place].count(tokens[place])
+                record = (("line", " ".join(tokens)),)
+                yield Question(record, "line", tokens[place], occurrence, element.attrib["lemma"], answers)
+
+
+def museum_records(data: Path) -> dict[str, tuple[tuple[str, str], ...]]:
+    with (data / "museum/benchmark/catalogue.csv").open(encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    cleveland = json.loads((data / "exports/cleveland_api.json").read_text(encoding="utf-8"))["data"]
+    rows += ({**work, "id": f"cleveland-{work['id']}", "tags": ""} for work in cleveland)
+    return {
+        row["id"]: tuple(
+            (field, value)
+            for field in terms.WORDNET_FIELDS
+            for value in (row[field].split("|") if field == "tags" else [row.get(field)])
+            if value
+        )
+        for row in rows
+    }
+
+
+def museum_sample(data: Path, part: str, wordnet: WordNet) -> Iterator[Question]:
+    records = museum_records(data)
+    with Path(__file__).with_name("museum_senses.tsv").open(encoding="utf-8") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            if row["part"] == part:
+                answers = frozenset(filter(None, map(wordnet.find, row["senses"].split())))
+                yield Question(records[row["work"]], row["field"], row["token"], 0, None, answers)
+
+
+def choosers(wordnet: WordNet) -> dict[str, Callable[[list[Word], str | None], list[Sense | None]]]:
+    """Each takes a text's words and, for a lone sentence, the sentence itself."""
+
+    def first_sense(words: list[Word], line: str | None) -> list[Sense | None]:
+        def first(word: Word) -> Sense:
+            by_lemma = (wordnet.senses(lemma, NOUN) for lemma in wordnet.lemmas(word.form, NOUN))
+            return max(by_lemma, key=lambda found: sum(sense.uses for sense in found))[0]
+
+        return [first(word) if word.pos == NOUN else None for word in words]
+
+    def bare_rule(words: list[Word], line: str | None) -> list[Sense | None]:
+        chosen = iter(senses.choose_by_bare_rule([word for word in words if word.pos == NOUN], wordnet))
+        return [next(chosen) if word.pos == NOUN else None for word in words]
+
+    def vitrine(words: list[Word], line: str | None) -> list[Sense | None]:
+        return [sense for _, sense in terms.read(line)] if line and words else senses.choose(words, wordnet)
+
+    return {"first sense": first_sense, "the paper's rule": bare_rule, "Vitrine": vitrine}
+
+
+def outcomes(questions: list[Question], choose: Callable, wordnet: WordNet) -> list[bool | None]:
+    """Right, wrong, or None where the token was not taken for a noun."""
+
+    @cache
+    def reading(record: tuple[tuple[str, str], ...]) -> list[tuple[str, Word, Sense | None]]:
+        tagged = [(field, word) for field, value in record for word in terms.tag_field(field, value, wordnet) or ()]
+        chosen = choose([word for _, word in tagged], dict(record).get("line"))
+        return [(field, word, sense) for (field, word), sense in zip(tagged, chosen, strict=True)]
+
+    results = []
+    for question in questions:
+        found = [
+            sense if word.pos == NOUN else None
+            for field, word, sense in reading(question.record)
+            if (field, word.token) == (question.field, question.token)
+        ]
+        sense = found[min(question.occurrence, len(found) - 1)] if found else None
+        results.append(sense.offset in question.answers if sense else None)
+    return results
+
+
+def f1(results: list[bool | None]) -> float:
+    return 2 * results.count(True) / (2 * len(results) - results.count(None))
+
+
+def first_sense_of_right_lemma(questions: list[Question], wordnet: WordNet) -> float:
+    return f1([wordnet.senses(each.lemma or "", NOUN)[0].offset in each.answers for each in questions])
+
+
+def main(data: Path) -> None:
+    wordnet = installed() or sys.exit(HOW_TO_ADD)
+    sets = {
+        "Senseval-2 (tuning)": list(senseval(data / "senses", "senseval2", wordnet)),
+        "Senseval-3": list(senseval(data / "senses", "senseval3", wordnet)),
+        "Museum (tuning)": list(museum_sample(data, "tuning", wordnet)),
+        "Museum": list(museum_sample(data, "reported", wordnet)),
+    }
+    for name, questions in sets.items():
+        scores = {who: f1(outcomes(questions, choose, wordnet)) for who, choose in choosers(wordnet).items()}
+        if questions[0].lemma:
+            scores["first sense of the right lemma"] = first_sense_of_right_lemma(questions, wordnet)
+        print(f"{name}, {len(questions)} nouns:", ", ".join(f"{who} {score:.3f}" for who, score in scores.items()))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
