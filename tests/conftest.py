@@ -3,6 +3,7 @@
 import atexit
 import ipaddress
 import os
+import re
 import shutil
 import socket
 import tempfile
@@ -13,6 +14,8 @@ import pytest
 from django.conf import settings
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+
+pytest_plugins = ["tests.services"]
 
 HOME = Path(tempfile.mkdtemp(prefix="vitrine-"))
 atexit.register(shutil.rmtree, HOME, ignore_errors=True)
@@ -29,6 +32,7 @@ os.environ.update(
     VITRINE_HOME=str(HOME),
     VITRINE_ENCODER="none",
     VITRINE_SAMPLE_URL=f"http://127.0.0.1:{closed_port.getsockname()[1]}/",
+    VITRINE_FETCH_WORDNET="0",
     HF_HUB_OFFLINE="1",
     OMP_NUM_THREADS="1",
     OPENBLAS_NUM_THREADS="1",
@@ -64,3 +68,21 @@ def only_this_machine():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(socket.socket, "connect", guarded)
         yield
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return required((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return required((yield))
+
+
+def required(report):
+    """CI installs every program and library, so there a test may skip only for want of the shared data."""
+    is_skip = report.skipped and not hasattr(report, "wasxfail")
+    if is_skip and os.environ.get("REQUIRE_PROGRAMS") and not re.search(r"\b(shared|data)\b", report.longrepr[2]):
+        report.outcome, report.longrepr = "failed", report.longrepr[2]
+    return report

@@ -6,6 +6,8 @@ from celery import Celery
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vitrine.settings")
+# Django's checks import every view, which a worker has no use for.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 app = Celery("vitrine", include=["vitrine.jobs.worker"])
 app.conf.update(
@@ -20,6 +22,5 @@ app.conf.update(
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_redirect_stdouts=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
 )
-if not settings.REDIS_URL:
-    app.conf.worker_prefetch_multiplier = 1

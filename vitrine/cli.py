@@ -11,6 +11,7 @@ Run the site
   serve                  Run the web server alone
   worker                 Run Celery workers alone
   scheduler              Run the scheduler alone
+  health SERVICE         Check that one of those is alive
 
 The collection
   import_works SOURCE    Import or update works from a catalogue
@@ -31,9 +32,21 @@ Ask the model
 createsuperuser and changepassword, work too. Data is kept under VITRINE_HOME.
 """
 
-# All other commands bring the database up to date first. `up` does so itself, once it has its port.
+# All other commands bring the database up to date first. `up` and `restore` do so when they are ready.
 WITHOUT_MIGRATING = {
-    *("up", "segment", "run_jobs", "check", "compilemessages", "diffsettings", "makemessages"),
+    *(
+        "up",
+        "restore",
+        "health",
+        "segment",
+        "senses",
+        "run_jobs",
+        "run_worker",
+        "check",
+        "compilemessages",
+        "diffsettings",
+        "makemessages",
+    ),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"),
 }
 

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from vitrine.security import View, client_address
@@ -80,10 +81,14 @@ def counted_as(address: str) -> str | None:
 
 
 def refusal(request: HttpRequest, status: int, message: str, retry_after: float = 0) -> HttpResponse:
-    headers = {"Retry-After": str(math.ceil(retry_after))} if retry_after else {}
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status, headers=headers)
-    return HttpResponse(message, status=status, headers=headers, content_type="text/plain; charset=utf-8")
+    response: HttpResponse
+    if request.path.startswith(("/api/", "/iiif/")):
+        response = JsonResponse({"detail": message}, status=status)
+    else:
+        response = render(request, "site/refusal.html", {"message": message}, status=status)
+    if retry_after:
+        response["Retry-After"] = math.ceil(retry_after)
+    return response
 
 
 class LimitsMiddleware:

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -35,6 +36,7 @@ VITRINE_ENCODER = text("VITRINE_ENCODER", "google/siglip2-base-patch16-224")
 if VITRINE_ENCODER.lower() == "none":
     VITRINE_ENCODER = ""
 VITRINE_SAMPLE_URL = text("VITRINE_SAMPLE_URL", "https://openaccess-api.clevelandart.org/api/artworks/")
+VITRINE_FETCH_WORDNET = bool(number("VITRINE_FETCH_WORDNET", 1))
 VITRINE_MUSEUM_NAME = text("VITRINE_MUSEUM_NAME", "Vitrine")
 VITRINE_MUSEUM_LOGO = text("VITRINE_MUSEUM_LOGO")
 VITRINE_MUSEUM_ACCENT = matching("VITRINE_MUSEUM_ACCENT", "", r"#[0-9a-fA-F]{6}", "a colour such as #8a2b1d")
@@ -42,9 +44,11 @@ VITRINE_URL = matching(
     "VITRINE_URL", "", r"https?://[\w.-]+(:[0-9]+)?/?", "an address with no path, such as https://art.example.org"
 ).rstrip("/")
 HTTPS = VITRINE_URL.startswith("https://")
+VITRINE_BIND = matching("VITRINE_BIND", "127.0.0.1:8000", r"([\w.-]+|\[[0-9a-f:]+\]):[0-9]+", "a host and a port")
 VITRINE_PROXIES = number("VITRINE_PROXIES", 1 if HTTPS else 0)
 VITRINE_REQUESTS_PER_MINUTE = number("VITRINE_REQUESTS_PER_MINUTE", 3000)
 VITRINE_LEASE_SECONDS = max(2, number("VITRINE_LEASE_SECONDS", 60))
+VITRINE_SHARED_EM_WORKS = number("VITRINE_SHARED_EM_WORKS", 100_000)
 VITRINE_LOG_LEVEL = matching("VITRINE_LOG_LEVEL", "INFO", "DEBUG|WARNING|ERROR", "DEBUG, INFO, WARNING or ERROR")
 # Tests turn this on, because other processes can't see into a test's transaction.
 VITRINE_JOBS_IN_PROCESS = False
@@ -82,20 +86,23 @@ INSTALLED_APPS = [
     "vitrine.modeling",
     "vitrine.collection",
     "vitrine.jobs",
-    "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "axes",
+    "corsheaders",
     "django_htmx",
+    "ninja",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "vitrine.security.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "corsheaders.middleware.CorsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -132,6 +139,10 @@ WHITENOISE_MAX_AGE = 0 if DEBUG else 600
 LANGUAGE_CODE = matching("VITRINE_LANGUAGE", "en", r"[a-z]{2,3}(-[A-Za-z]+)?", "a language code such as fr").lower()
 LOCALE_PATHS = [VITRINE_HOME / "locale", PACKAGE / "locale"]
 TIME_ZONE = text("VITRINE_TIME_ZONE", "UTC")
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, ValueError, OSError) as error:
+    raise ImproperlyConfigured("VITRINE_TIME_ZONE must be a name such as Europe/Paris.") from error
 
 LOGIN_URL = "desk:sign_in"
 LOGIN_REDIRECT_URL = "/desk/"
@@ -149,7 +160,12 @@ AXES_COOLOFF_TIME = 0.25  # hours
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_RESET_ON_SUCCESS = True
 AXES_CLIENT_IP_CALLABLE = "vitrine.security.client_address"
+AXES_LOCKOUT_TEMPLATE = "desk/locked_out.html"
 AXES_VERBOSE = False
+
+# Other sites may read the open interfaces, but never with a visitor's cookies.
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_URLS_REGEX = r"^/(api|iiif|images)/"
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if VITRINE_URL:

@@ -51,6 +51,12 @@ class Bars:
                 self.write_line(stage, done, total)
         self.progress.refresh()
 
+    def say(self, line: str) -> None:
+        """Writes to standard output, above the bars. A catalogue's text may hold a terminal's control codes."""
+        self.__exit__()
+        print("".join(character if character.isprintable() else " " for character in line), flush=True)
+        self.progress.start()
+
     def write_line(self, stage: str, done: int, total: int) -> None:
         now = time.monotonic()
         if stage not in self.line_times or now - self.line_times[stage] >= LINE_SECONDS:

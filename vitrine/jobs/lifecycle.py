@@ -148,7 +148,8 @@ def cancel(job: Job) -> None:
 
 
 def cancel_below(pk: int) -> None:
-    for child in Job.objects.filter(parent_id=pk, state=State.WAITING).values_list("pk", flat=True):
+    under_way = Job.objects.filter(parent_id=pk, state__in=[State.RUNNING, State.WAITING])
+    for child in under_way.values_list("pk", flat=True):
         cancel_below(child)
     _cancel(Job.objects.filter(parent_id=pk))
 

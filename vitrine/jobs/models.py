@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 QUEUES = ("default", "training", "encoding")
 ACTIVE_STATES = ("queued", "running", "waiting")
-WORKER_SILENCE = timedelta(seconds=15)
+WORKER_SILENCE = timedelta(seconds=10)
 
 
 class JobQuerySet(models.QuerySet["Job"]):

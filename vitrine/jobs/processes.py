@@ -6,8 +6,9 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 from django import db
 from django.conf import settings
@@ -51,15 +52,15 @@ def exit_on_sigterm() -> None:
 class Child:
     """A `vitrine` command in a process group of its own, together with whatever it starts."""
 
-    def __init__(self, arguments: list[str], environment: Mapping[str, str], stdout: int | None = None) -> None:
+    def __init__(self, arguments: Sequence[str], environment: Mapping[str, str], **options: Any) -> None:
         # The child imports this same copy of Vitrine, installed or not, and nothing from the working folder.
         path = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(settings.PACKAGE.parent)]))
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-m", "vitrine", *arguments],
             env={**os.environ, **environment, "PYTHONPATH": path},
             stdin=subprocess.DEVNULL,
-            stdout=stdout,
             process_group=0,
+            **options,
         )
         self.guard = subprocess.Popen(
             ["/bin/sh", "-c", GUARD],
