@@ -1,0 +1,152 @@
+"""The traits that a work's record gives it: its kind, material, origin, era and artists."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from vitrine.modeling.corpus import Document
+from vitrine.modeling.labels import glossary
+from vitrine.modeling.labels.glossary import PICTURE, Traits, key_of
+from vitrine.modeling.labels.traits import Slot, Trait
+from vitrine.modeling.labels.wording import ordinal, plural
+from vitrine.modeling.language.installation import installed
+from vitrine.modeling.language.priors import usual_chances
+
+# Words that catalogues need and that tell a visitor nothing.
+EMPTY_WORDS = frozenset(
+    key_of(
+        """anonymous art artifact artefact artist artwork collection copy detail entity fragment group item maker
+        miscellaneous no number object other page pair part piece recto sans series set sheet thing title titel titre
+        unidentified unknown unrecorded untitled various verso version work zonder ohne senza titolo titulo
+        anoniem anonyme anonym unbekannt inconnu onbekend"""
+    )
+)
+LONGEST_NAME = 2  # In words, for a kind or a culture that is used as the catalogue has it.
+ANCIENT_UNTIL = 500
+
+_AFTER_HEAD = re.compile(r"[,;:(|/\[]| [-–—] |\b(?:of|with|for|from|in|on|and|or|by|depicting|showing)\b", re.I)
+_CLASS_PARTS = re.compile(r"[-|,;/]")
+_NAMED_ERA = re.compile(r"\b([^\W\d]+) (dynasty|period)\b", re.I)
+_REMEMBERED = lru_cache(maxsize=20_000)
+
+
+def kinds_of(document: Document, english: bool) -> set[Trait]:
+    """From the object name and class, and failing those from the medium."""
+    text = document.text
+    found = {trait for name in text.get("object_name", ()) for trait in _named_kind(name, english)}
+    found.update(trait for name in text.get("classification", ()) for trait in _class_kinds(name))
+    if not found or PICTURE in found:
+        by_medium = [_medium_kind(medium) for medium in text.get("medium", ())]
+        # A print's medium may say which sort of print it is, but chalk doesn't make a painting a drawing.
+        found.update(trait for traits in by_medium if not found or set(traits[-2:]) <= found for trait in traits)
+    return found
+
+
+def titled_kinds(document: Document, english: bool) -> Traits:
+    """An object's title often starts by naming it: "Marble head of a youth". A picture's title names its subject."""
+    traits = next((_named_kind(title.rpartition("|")[2], english) for title in document.text.get("title", ())), ())
+    return traits if any(not trait.cost for trait in traits) else ()
+
+
+@_REMEMBERED
+def _named_kind(name: str, english: bool) -> Traits:
+    table = glossary.kinds()
+    head = _AFTER_HEAD.split(name)[0].strip()
+    key = key_of(head)
+    while key[-1:] == ("fragment",):
+        head, key = head.rpartition(" ")[0], key[:-1]
+    whole = next(table.scan(key_of(name)), ()) if key_of(name)[-2:] == ("album", "leaf") else ()
+    known = whole or table.ending(key) or _kind_by_wordnet(key)
+    if not 0 < len(key) <= LONGEST_NAME or key in table.synonyms or not EMPTY_WORDS.isdisjoint(key) or whole:
+        return known
+    if any(next(other.scan(key[:-1]), None) for other in (*glossary.modifiers().values(), glossary.themes())):
+        return known  # "Marble head" is made of two traits.
+    return Trait(Slot.KIND, plural(head.lower()) if english else head, cost=0.04), *known
+
+
+def _kind_by_wordnet(key: glossary.Key) -> Traits:
+    """The nearest shipped kind above a word that the glossary lacks: a harquebus is a firearm."""
+    wordnet = installed()
+    chances = usual_chances(key[-1], wordnet) if wordnet and key else {}
+    if wordnet is None or not chances:
+        return ()
+    above = (wordnet.synset(offset) for offset in wordnet.ancestors(max(chances, key=chances.__getitem__)))
+    names = (key_of(synset.words[0]) for synset in above if synset.category == "artifact")
+    return next((glossary.kinds().entries[name] for name in names if name in glossary.kinds().synonyms), ())
+
+
+@_REMEMBERED
+def _class_kinds(name: str) -> Traits:
+    """A class is a path, such as "Aerophone-Lip Vibrated-horn". One that the glossary lacks is used as it stands."""
+    table = glossary.kinds()
+    parts = (table.ending(key_of(part.partition("(")[0])) for part in _CLASS_PARTS.split(name))
+    found = table.ending(key_of(name)) if "-" not in name and "|" not in name else ()
+    found += tuple(trait for traits in parts for trait in traits)
+    key = key_of(name)
+    if found or not 0 < len(key) <= LONGEST_NAME or not EMPTY_WORDS.isdisjoint(key):
+        return found
+    return (Trait(Slot.KIND, name.lower(), cost=0.08),)
+
+
+@_REMEMBERED
+def _medium_kind(medium: str) -> Traits:
+    pictures = [traits for traits in glossary.kinds().scan(key_of(medium)) if PICTURE in traits]
+    return pictures[0] if pictures else ()
+
+
+def materials_of(document: Document, picture: bool) -> Traits:
+    """What an object is mainly made of, which is named first; or all that a picture is made with."""
+    text = document.text
+    if picture:
+        return tuple(trait for medium in text.get("medium", ()) for trait in _techniques(medium))
+    names = (*text.get("medium", ()), *text.get("classification", ()))
+    return next(filter(None, map(_material, names)), ())
+
+
+@_REMEMBERED
+def _techniques(medium: str) -> Traits:
+    return tuple(trait for traits in glossary.modifiers()["technique"].scan(key_of(medium)) for trait in traits)
+
+
+@_REMEMBERED
+def _material(name: str) -> Traits:
+    return next(glossary.modifiers()["material"].scan(key_of(name)), ())
+
+
+def origins_of(document: Document) -> Traits:
+    """From the culture, or from a tag such as "Chinese art". A tag such as "Venice" is only a subject."""
+    cultures = [*document.text.get("culture", ())]
+    cultures += (tag for tag in document.tags if key_of(tag)[1:] in (("art",), ("culture",)) and _origin(tag, False))
+    return _origin(cultures[0], True) if cultures else ()
+
+
+@_REMEMBERED
+def _origin(culture: str, as_it_stands: bool) -> Traits:
+    key = key_of(culture)
+    # The indigenous peoples of the Americas are neither "American" nor "Indian" in the glossary's sense.
+    native = not {"native", "indigenous"}.isdisjoint(key) or {"american", "indian"} <= set(key)
+    if not native and (found := list(glossary.modifiers()["origin"].scan(key))):
+        return found[-1] if "(" in culture and key[0] == "pakistan" else found[0]
+    name = re.sub(r" (peoples?|culture)$", "", _AFTER_HEAD.split(culture)[0].strip())
+    fits = 0 < len(key_of(name)) <= LONGEST_NAME and name[0].isupper() and EMPTY_WORDS.isdisjoint(key)
+    return (Trait(Slot.ORIGIN, "", name, 0.04),) if fits and as_it_stands else ()
+
+
+def eras_of(document: Document) -> Iterator[Trait]:
+    for name in (*document.text.get("period", ()), *document.tags):
+        if match := _NAMED_ERA.search(name):
+            yield Trait(Slot.ERA, "", f"{match[1].capitalize()} {match[2].lower()}", 0.02)
+            break
+    if document.years:
+        start, end = document.years
+        if end < ANCIENT_UNTIL:
+            yield Trait(Slot.ERA, "", "ancient")
+        elif start > 0 and end - start <= 100:
+            yield Trait(Slot.ERA, "", f"{ordinal((start + end) // 200 + 1)}-century", 0.03)
+
+
+def artists_of(document: Document) -> Iterator[Trait]:
+    for artist in document.text.get("artists", ())[:1]:
+        name = artist.partition("(")[0].strip(" ,")
+        if name and "," not in name and EMPTY_WORDS.isdisjoint(key_of(name)):
+            yield Trait(Slot.ARTIST, "", name)

@@ -1,0 +1,143 @@
+"""Names every group of a tree, a family of siblings at a time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import lru_cache
+from itertools import count, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from vitrine.modeling.corpus import Corpus, TextEncoder
+from vitrine.modeling.labels import wording
+from vitrine.modeling.labels.choosing import Candidate, Sample, Search
+from vitrine.modeling.labels.profiles import Profiler
+from vitrine.modeling.labels.traits import WORKS, Profile
+from vitrine.modeling.language.sensitive import NeverInferred, default_never_inferred
+
+# A group is judged on an even sample of its works, so that naming it costs the same whatever its size.
+GROUP_SAMPLE = 240
+COLLECTION_SAMPLE = 400
+CANDIDATES = 5
+WITNESSES = 8
+# How much merit a group gives up for a name of its own before it is called "More helmets".
+MOST_SACRIFICE = 0.3
+
+
+class Label(NamedTuple):
+    """`witnesses` has, for each phrase of the text, the ids of some works that it is true of."""
+
+    text: str
+    witnesses: list[list[int]]
+
+
+class _Option(NamedTuple):
+    label: Label
+    merit: float
+    meaning: frozenset  # The same for "Heads and busts" as for "Busts and heads".
+
+
+def label_groups(
+    corpus: Corpus,
+    parents: Sequence[int] | np.ndarray,
+    members: Sequence[Sequence[int] | np.ndarray],
+    *,
+    excluded: Collection[str] = (),
+    encode_text: TextEncoder | None = None,
+) -> list[list[Label]]:
+    """For each node, its labels, the best first. No two siblings share one, and no node has its parent's best.
+
+    `members` has each node's rows of the corpus. Parents come before their children. `excluded` words are never used.
+    """
+    banned, sensitive = NeverInferred(excluded), default_never_inferred()
+
+    def unfit(text: str) -> bool:
+        return banned.matches(text) or sensitive.matches(text)
+
+    profiler = Profiler(corpus, unfit, encode_text)
+
+    @lru_cache(maxsize=20_000)
+    def profile(row: int) -> Profile:
+        return profiler(corpus[row])
+
+    collection = Sample(map(profile, _spread(range(len(corpus)), COLLECTION_SAMPLE)))
+    families = defaultdict(list)
+    for node, parent in enumerate(parents):
+        families[int(parent)].append(node)
+    labels: list[list[Label]] = [[] for _ in parents]
+    above: dict[int, frozenset] = {-1: frozenset()}
+    for parent, nodes in sorted(families.items()):
+        samples = [_spread(members[node], GROUP_SAMPLE) for node in nodes]
+        rows = [row for sample in samples for row in sample]
+        family, ids = Sample(map(profile, rows)), [corpus[row].id for row in rows]
+        options, start = [], 0
+        for sample in samples:
+            own = ((1 << len(sample)) - 1) << start
+            options.append(list(_options(Search(family, own, collection), ids, unfit)) if sample else [])
+            start += len(sample)
+        for node, chosen in zip(nodes, _assigned(options, above[parent]), strict=True):
+            labels[node] = [option.label for option in chosen]
+            # The root's own label is not shown, so its children may have it.
+            above[node] = above[parent] | {option.meaning for option in chosen[:1] if parent >= 0}
+    return labels
+
+
+def _spread(rows: Sequence[int] | np.ndarray, most: int) -> list[int]:
+    return [int(rows[place * len(rows) // most]) for place in range(most)] if len(rows) > most else list(map(int, rows))
+
+
+def _options(search: Search, ids: list[int], unfit: Callable[[str], bool]) -> Iterator[_Option]:
+    def option(candidate: Candidate) -> _Option:
+        witnesses = [
+            [ids[bit] for bit in islice(_bits(search.holders(phrase)), WITNESSES)] for phrase in candidate.phrases
+        ]
+        return _Option(
+            Label(wording.worded(candidate.phrases), witnesses), candidate.merit, frozenset(candidate.phrases)
+        )
+
+    fit = (each for each in map(option, search.candidates()) if not unfit(each.label.text))
+    return islice(fit, 4 * CANDIDATES)
+
+
+def _bits(works: int) -> Iterator[int]:
+    while works:
+        lowest = works & -works
+        yield lowest.bit_length() - 1
+        works ^= lowest
+
+
+def _assigned(options: list[list[_Option]], above: frozenset) -> list[list[_Option]]:
+    """Gives each label to the sibling that it suits best, and to none if an ancestor has it."""
+    taken: set[object] = set(above)
+    chosen: list[list[_Option]] = [[] for _ in options]
+
+    def take(group: int, option: _Option) -> bool:
+        free = option.meaning not in taken and option.label.text not in taken
+        if free:
+            taken.update((option.meaning, option.label.text))
+            chosen[group].append(option)
+        return free
+
+    ranked = sorted(
+        ((group, option) for group, own in enumerate(options) for option in own), key=lambda pair: -pair[1].merit
+    )
+    for group, option in ranked:
+        good = option.merit >= options[group][0].merit - MOST_SACRIFICE and option.meaning != {(WORKS,)}
+        if good and not chosen[group]:
+            take(group, option)
+    for group, own in enumerate(options):
+        if own and not chosen[group]:
+            next(option for option in _variations(own[0]) if take(group, option))
+    for group, option in ranked:
+        if len(chosen[group]) < CANDIDATES:
+            take(group, option)
+    return chosen
+
+
+def _variations(option: _Option) -> Iterator[_Option]:
+    """For a group that nothing tells from its siblings or its parent."""
+    text, witnesses = option.label
+    inner = wording.worded(sorted(option.meaning), capital=False)
+    for number in count(1):
+        variation = {1: f"More {inner}", 2: f"Other {inner}"}.get(number, f"{text}, part {number}")
+        yield _Option(Label(variation, witnesses), option.merit, frozenset({variation}))

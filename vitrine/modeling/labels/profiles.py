@@ -1,0 +1,66 @@
+"""Gathers a work's traits from its record and its picture. What is catalogued outranks what is seen."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from vitrine.modeling.corpus import Corpus, Document, TextEncoder
+from vitrine.modeling.labels import catalogued, seen, subjects
+from vitrine.modeling.labels.glossary import PICTURE
+from vitrine.modeling.labels.traits import WORKS, Profile, Slot, Trait
+from vitrine.modeling.language.spelling import words
+from vitrine.modeling.language.tagging import lexicon
+
+_LANGUAGE_SAMPLE = 300
+_NEVER_SILENT = {Slot.KEYWORD}
+
+
+class Profiler:
+    def __init__(self, corpus: Corpus, unfit: Callable[[str], bool], encode_text: TextEncoder | None) -> None:
+        self.english = is_english(corpus)
+        self._seen_kind, self._seen_theme = seen.kind_choice(encode_text), seen.theme_choice(encode_text)
+
+        @lru_cache(maxsize=100_000)
+        def fits(trait: Trait) -> bool:
+            # An attached word is judged in its phrase: "Japanese" alone is a people, but "Japanese prints" are not.
+            return trait != PICTURE and not unfit(trait.alone or f"{trait.attached} {WORKS.alone}")
+
+        self._fits = fits
+
+    def __call__(self, document: Document) -> Profile:
+        traits = catalogued.kinds_of(document, self.english)
+        if all(trait.cost for trait in traits):
+            traits.update(self._seen_kind(document))
+        picture = PICTURE in traits
+        if not picture:
+            titled = catalogued.titled_kinds(document, self.english)
+            broadest = {trait for trait in traits if not trait.cost}
+            if not broadest or not broadest.isdisjoint(titled):
+                traits.update(titled)
+        kinds = {trait.alone for trait in traits}
+        traits.update(trait for trait in subjects.subjects_of(document) if trait.alone not in kinds)
+        traits.update(
+            subjects.themes_of(document),
+            subjects.keywords_of(document, self.english),
+            catalogued.materials_of(document, picture),
+            catalogued.origins_of(document),
+            catalogued.eras_of(document),
+            catalogued.artists_of(document),
+            seen.looks_of(document),
+        )
+        seen_theme = self._seen_theme(document) if picture else ()
+        traits.update(seen_theme)
+        silent = set(Slot) - {trait.slot for trait in traits} - _NEVER_SILENT
+        if document.tags or seen_theme:
+            silent -= {Slot.THEME, Slot.SUBJECT}
+        if not document.tags:
+            silent.add(Slot.SUBJECT)  # A title names little of what a picture shows.
+        return Profile({WORKS, *filter(self._fits, traits)}, silent)
+
+
+def is_english(corpus: Corpus) -> bool:
+    """Whether English grammar may be applied to the catalogue's own words."""
+    sample = corpus[:: len(corpus) // _LANGUAGE_SAMPLE + 1]
+    fields = ("title", "object_name", "classification", "medium")
+    texts = (text for document in sample for field in fields for text in document.text.get(field, ()))
+    known = [word in lexicon() for text in texts for word in words(text) if len(word) > 3 or not word.isascii()]
+    return 2 * sum(known) >= len(known)

@@ -1,0 +1,89 @@
+"""The traits that a work's title and tags give it: its themes, the things that it shows, and other keywords."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import regex
+
+from vitrine.modeling.corpus import Document, Term
+from vitrine.modeling.labels import glossary
+from vitrine.modeling.labels.catalogued import EMPTY_WORDS
+from vitrine.modeling.labels.glossary import key_of
+from vitrine.modeling.labels.traits import Slot, Trait
+from vitrine.modeling.labels.wording import plural
+from vitrine.modeling.language.installation import installed
+from vitrine.modeling.language.spelling import words
+
+FIELDS = ("title", "tags")
+_VISIBLE = frozenset({"animal", "artifact", "body", "food", "location", "object", "person", "plant"})
+# The only hypernyms that a person would use. The rest are the likes of "ungulate" and "instrumentality".
+_EVERYDAY = {
+    "animal.n.01": "animals",
+    "bird.n.01": "birds",
+    "boat.n.01": "boats",
+    "building.n.01": "buildings",
+    "child.n.01": "children",
+    "deity.n.01": "deities",
+    "dog.n.01": "dogs",
+    "fish.n.01": "fish",
+    "flower.n.01": "flowers",
+    "flower.n.02": "flowers",
+    "fruit.n.01": "fruit",
+    "horse-drawn_vehicle.n.01": "carriages",
+    "carriage.n.02": "carriages",
+    "horse.n.01": "horses",
+    "insect.n.01": "insects",
+    "man.n.01": "men",
+    "male.n.02": "men",
+    "mountain.n.01": "mountains",
+    "saint.n.01": "saints",
+    "ship.n.01": "ships",
+    "tree.n.01": "trees",
+    "woman.n.01": "women",
+}
+_ONLY_AS_WRITTEN = frozenset({"male.n.02"})
+_NO_SUBJECT = EMPTY_WORDS | set(
+    key_of("mr mrs miss madame sir female figure profile style side people view sketchbook")
+)
+_WRITTEN_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
+
+
+def themes_of(document: Document) -> set[Trait]:
+    texts = (text for field in (*FIELDS, "object_name") for text in document.text.get(field, ()))
+    return {trait for text in texts for traits in glossary.themes().scan(key_of(text)) for trait in traits}
+
+
+def subjects_of(document: Document) -> set[Trait]:
+    return {trait for term in document.terms if term.field in FIELDS and (trait := _subject(term))}
+
+
+@lru_cache(maxsize=50_000)
+def _subject(term: Term) -> Trait | None:
+    if term.key in _EVERYDAY and not (term.depth and term.key in _ONLY_AS_WRITTEN):
+        return Trait(Slot.SUBJECT, _EVERYDAY[term.key], _EVERYDAY[term.key])
+    wordnet = installed()
+    offset = wordnet.find(term.key) if wordnet and not term.depth else None
+    key = key_of(term.label)
+    if wordnet is None or offset is None or key[-1] in _NO_SUBJECT:
+        return None
+    synset = wordnet.synset(offset)
+    is_theme = any(trait.alone for trait in glossary.themes().entries.get(key, ()))
+    if synset.category not in _VISIBLE or is_theme or glossary.PICTURE in glossary.kinds().ending(key):
+        return None
+    if not term.label.islower() and not synset.is_instance:
+        return None  # A people, or a genus.
+    text = term.label if synset.is_instance else plural(term.label)
+    return Trait(Slot.SUBJECT, text, text, 0.02)
+
+
+def keywords_of(document: Document, english: bool) -> Iterator[Trait]:
+    """Words without a sense: names, other languages, and all words where there is no WordNet."""
+    plain = {term.label for term in document.terms if term.field in FIELDS and term.key == key_of(term.label)[0]}
+    for text in (text for field in FIELDS for text in document.text.get(field, ())):
+        for written in _WRITTEN_WORD.findall(text):
+            pieces = words(written)
+            if len(pieces) > 1:  # A script without spaces, where most words are two characters long.
+                yield from (Trait(Slot.KEYWORD, pair) for pair in pieces[1::2] if not english)
+            elif pieces and pieces[0] in plain and len(written) > 2 and key_of(written)[0] not in _NO_SUBJECT:
+                if not (english and installed()):
+                    yield Trait(Slot.KEYWORD, written.lower())
