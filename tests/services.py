@@ -162,8 +162,8 @@ class Installation:
 
     def run(self, *arguments, check=True, **options):
         """Runs a `vitrine` command to its end and returns the CompletedProcess."""
-        options |= {"cwd": self.folder, "env": self.environment, "timeout": PATIENCE_SECONDS}
-        result = subprocess.run([*self.command, *map(str, arguments)], capture_output=True, text=True, **options)
+        options = {"cwd": self.folder, "env": self.environment, "timeout": PATIENCE_SECONDS, "text": True, **options}
+        result = subprocess.run([*self.command, *map(str, arguments)], capture_output=True, **options)
         assert not (check and result.returncode), result.stdout + result.stderr
         return result
 

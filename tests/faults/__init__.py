@@ -1,0 +1,1 @@
+"""Breaks a running installation at chosen moments and checks that nothing is lost: `python -m tests.faults --help`."""

@@ -1,0 +1,77 @@
+"""What must hold whatever has broken."""
+
+import hashlib
+import threading
+from contextlib import nullcontext
+
+from tests.factories import themed
+from vitrine.collection.models import Work
+from vitrine.jobs.models import Job
+from vitrine.modeling.models import Analysis, Group, ModelVersion, Publication
+from vitrine.operations.backups.saving import snapshot
+
+
+class Visitor:
+    """Browses and searches all the time, except while the database or the web server itself is down."""
+
+    def __init__(self, site):
+        self.site, self.visits = site, 0
+        self.turn, self.left = threading.Lock(), threading.Event()
+
+    def keep_visiting(self):
+        while not self.left.wait(0.3):
+            self.visit()
+
+    def visit(self):
+        with self.turn:
+            self.site.get("/").raise_for_status()
+            found = self.search("horse")
+            assert [name.split("-")[0] for name in found[:3]] == ["horse"] * 3, found
+            assert len(found) == len(set(found))
+            self.visits += 1
+
+    def search(self, text):
+        return [hit["id"] for hit in self.site.get(f"/api/search?q={text}").raise_for_status().json()["results"]]
+
+    def expecting_errors(self, expected=True):
+        return self.turn if expected else nullcontext()
+
+    def leave(self):
+        self.left.set()
+
+
+def models_are_whole():
+    """Every stored version has all of its files, unchanged, and a node for each of its groups."""
+    with snapshot():
+        assert Publication.objects.get().live
+        for version in ModelVersion.objects.all():
+            stored = {}
+            for digest, data in version.chunks.order_by("position").values_list("digest", "data"):
+                stored.setdefault(digest, hashlib.sha256()).update(data)
+            listed = {digest for part in version.manifest.values() for digest in part.values()}
+            assert listed
+            assert listed == {contents.hexdigest() for contents in stored.values()}
+            assert version.nodes.count() == version.group_count
+    return True
+
+
+def check(trial):
+    catalogue = [themed(number) for number in range(trial.size)]
+    expected = [
+        (fields["identifier"], fields["title"], hashlib.sha256(image).hexdigest()) for fields, image in catalogue
+    ]
+    assert sorted(Work.objects.values_list("identifier", "title", "images__image")) == sorted(expected)
+
+    assert dict(Work.objects.exclude(description="").values_list("identifier", "description")) == trial.descriptions
+    assert dict(Group.objects.exclude(name="").values_list("pk", "name")) == trial.names
+
+    assert Analysis.objects.filter(method__startswith="regions/", data__isnull=False).count() == trial.size
+    assert not Job.objects.filter(state="failed", error="").exists()
+    models_are_whole()
+    assert ModelVersion.objects.first().work_count == trial.size
+    for job in Job.objects.filter(kind="refresh", state="done").order_by("-pk")[:3]:
+        assert ModelVersion.objects.filter(created_at__range=(job.created_at, job.finished_at)).count() <= 1
+
+    newest = catalogue[-1][0]
+    assert trial.site.get(f"/api/works/{newest['identifier']}").json()["title"] == newest["title"]
+    trial.visitor.visit()
