@@ -19,7 +19,7 @@ __all__ = ["ACCESS_SIZE", "BadImage", "crop_url", "decode", "image_url", "opened
 
 # Enough of an image's id to tell a work's images apart, and to change the address when one is replaced.
 URL_DIGITS = 16
-BOX_UNITS = 1000
+LEAST_SIDE = 0.005
 
 
 def rendition(image_id: str, longest_side: int) -> Rendition:
@@ -57,8 +57,11 @@ def image_url(work: Work, image: Image | str | None = None, size: int = 400) -> 
 def crop_url(work: Work, box: Sequence[float], size: int = 200, image: Image | str | None = None) -> str:
     """The address of the part of an image inside `box`: x0, y0, x1, y1 from 0 to 1."""
     name = _url_name(work, image)
-    corners = [min(max(round(float(edge) * BOX_UNITS), 0), BOX_UNITS) for edge in box]
-    return name and reverse("collection:crop", args=[work.pk, name, *corners, size])
+    left, top = (min(max(float(edge), 0), 1 - LEAST_SIDE) for edge in box[:2])
+    region = left, top, max(min(box[2], 1) - left, LEAST_SIDE), max(min(box[3], 1) - top, LEAST_SIDE)
+    percentages = ",".join(f"{100 * part:.1f}" for part in region)
+    parameters = [f"pct:{percentages}", f"!{size},{size}", 0, "default.jpg"]
+    return name and reverse("collection:iiif_image", args=[work.pk, name, *parameters])
 
 
 def _url_name(work: Work, image: Image | str | None) -> str:

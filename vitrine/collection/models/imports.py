@@ -71,3 +71,19 @@ class AllowedHost(models.Model):
 
     def __str__(self) -> str:
         return self.host
+
+
+class CatalogueUpload(models.Model):
+    name = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class UploadPiece(models.Model):
+    upload = models.ForeignKey(CatalogueUpload, models.CASCADE, related_name="pieces")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Piece {self.pk} of upload {self.upload_id}"

@@ -1,0 +1,1 @@
+"""A reader turns one format into rows. `formats` picks the reader."""
