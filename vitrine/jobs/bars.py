@@ -3,9 +3,8 @@
 import time
 from typing import Self
 
-from django.db.models import Q
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+from rich.progress import BarColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
 from vitrine.jobs.models import Job, JobQuerySet
 
@@ -15,7 +14,7 @@ LINE_SECONDS = 10
 class Bars:
     def __init__(self) -> None:
         self.console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-        columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+        columns = (TextColumn("{task.description}", markup=False), BarColumn(), TextColumn("{task.fields[count]}"))
         self.progress = Progress(
             *columns,
             TimeElapsedColumn(),
@@ -37,18 +36,21 @@ class Bars:
             self.progress.stop()
 
     def show(self, jobs: JobQuerySet) -> None:
-        """One bar for each stage under way. A part has its own only where it is the whole of its parent's stage."""
-        shown = jobs.filter(state__in=[Job.State.RUNNING, Job.State.WAITING]).exclude(stage="")
-        shown = shown.filter(Q(parent=None) | Q(parent__total=1)).exclude(state=Job.State.WAITING, total=1)
-        stages = {stage: (done, total) for stage, done, total in shown.values_list("stage", "done", "total")}
+        """One bar for each job under way. Its parts are counted in it."""
+        shown = jobs.filter(parent=None, state__in=[Job.State.RUNNING, Job.State.WAITING]).exclude(stage="")
+        self.draw({stage: (done, total) for stage, done, total in shown.values_list("stage", "done", "total")})
+
+    def draw(self, stages: dict[str, tuple[int, int]]) -> None:
+        """Shows exactly these stages, each with how much of how much is done."""
         for stage in self.bars.keys() - stages.keys():
             self.progress.remove_task(self.bars.pop(stage))
         for stage, (done, total) in stages.items():
             if stage not in self.bars:
-                self.bars[stage] = self.progress.add_task(stage, total=None)
-            self.progress.update(self.bars[stage], completed=done, total=total or None)
+                self.bars[stage] = self.progress.add_task(stage, total=None, count="")
+            count = f"{done:,} of {total:,}" if total else f"{done:,}" if done else ""
+            self.progress.update(self.bars[stage], completed=done, total=total or None, count=count)
             if not self.console.is_terminal:
-                self.write_line(stage, done, total)
+                self.write_line(stage, count)
         self.progress.refresh()
 
     def say(self, line: str) -> None:
@@ -57,8 +59,8 @@ class Bars:
         print("".join(character if character.isprintable() else " " for character in line), flush=True)
         self.progress.start()
 
-    def write_line(self, stage: str, done: int, total: int) -> None:
+    def write_line(self, stage: str, count: str) -> None:
         now = time.monotonic()
         if stage not in self.line_times or now - self.line_times[stage] >= LINE_SECONDS:
             self.line_times[stage] = now
-            self.console.print(f"{stage}: {done:,} of {total:,}" if total else stage)
+            self.console.print(f"{stage}: {count}" if count else stage)

@@ -15,10 +15,9 @@ ADVISORY_LOCK = int.from_bytes(b"vitrine")
 
 
 def bring_up_to_date() -> None:
-    if is_behind():
-        with one_at_a_time():
-            if is_behind():
-                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    with one_at_a_time():
+        if is_behind():
+            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def is_behind() -> bool:
@@ -34,7 +33,7 @@ def is_behind() -> bool:
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
-    """Web servers and workers start together, on one machine or several, and only one may migrate."""
+    """Web servers and workers start together, on one machine or several, and only one may set the database up."""
     if connection.vendor == "sqlite":
         with home.locked(settings.VITRINE_HOME / "migrate.lock"):
             yield
