@@ -2,7 +2,8 @@
 
     python benchmarks/senses.py ../shared/data
 
-Each chooser starts from raw text, so its errors of tagging count. A second baseline is handed the right lemma.
+Each chooser starts from raw text, so its errors of tagging count. Senseval is also scored as it is usually
+published, with the right lemmas and parts of speech handed over.
 """
 
 import csv
@@ -14,12 +15,10 @@ from pathlib import Path
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-from vitrine.modeling.language import senses, terms
+from vitrine.modeling.language import priors, senses, terms
 from vitrine.modeling.language.installation import HOW_TO_ADD, installed
-from vitrine.modeling.language.tagging import Word
+from vitrine.modeling.language.tagging import Capital, Word
 from vitrine.modeling.language.wordnet import NOUN, Sense, WordNet
-
-Reading = list[tuple[Word, Sense | None]]
 
 
 class Question(NamedTuple):
@@ -29,13 +28,16 @@ class Question(NamedTuple):
     field: str
     token: str
     occurrence: int
-    lemma: str | None
     answers: frozenset[int]
 
 
-def senseval(folder: Path, name: str, wordnet: WordNet) -> Iterator[Question]:
+def gold_keys(folder: Path, name: str) -> dict[str, list[str]]:
     lines = (folder / f"{name}.gold.key.txt").read_text().splitlines()
-    keys = {instance: keys for instance, *keys in map(str.split, lines)}
+    return {instance: keys for instance, *keys in map(str.split, lines)}
+
+
+def senseval(folder: Path, name: str, wordnet: WordNet) -> Iterator[Question]:
+    keys = gold_keys(folder, name)
     for sentence in ElementTree.parse(folder / f"{name}.data.xml").iter("sentence"):
         tokens = [element.text or "" for element in sentence]
         for place, element in enumerate(sentence):
@@ -45,7 +47,7 @@ def senseval(folder: Path, name: str, wordnet: WordNet) -> Iterator[Question]:
                 )
                 occurrence = tokens[:place].count(tokens[place])
                 record = (("line", " ".join(tokens)),)
-                yield Question(record, "line", tokens[place], occurrence, element.attrib["lemma"], answers)
+                yield Question(record, "line", tokens[place], occurrence, answers)
 
 
 def museum_records(data: Path) -> dict[str, tuple[tuple[str, str], ...]]:
@@ -70,7 +72,7 @@ def museum_sample(data: Path, part: str, wordnet: WordNet) -> Iterator[Question]
         for row in csv.DictReader(file, delimiter="\t"):
             if row["part"] == part:
                 answers = frozenset(filter(None, map(wordnet.find, row["senses"].split())))
-                yield Question(records[row["work"]], row["field"], row["token"], 0, None, answers)
+                yield Question(records[row["work"]], row["field"], row["token"], 0, answers)
 
 
 def choosers(wordnet: WordNet) -> dict[str, Callable[[list[Word], str | None], list[Sense | None]]]:
@@ -88,7 +90,7 @@ def choosers(wordnet: WordNet) -> dict[str, Callable[[list[Word], str | None], l
         return [next(chosen) if word.pos == NOUN else None for word in words]
 
     def vitrine(words: list[Word], line: str | None) -> list[Sense | None]:
-        return [sense for _, sense in terms.read(line)] if line and words else senses.choose(words, wordnet)
+        return [sense for _, sense in terms.read(line)] if line else senses.choose(words, wordnet)
 
     return {"first sense": first_sense, "the paper's rule": bare_rule, "Vitrine": vitrine}
 
@@ -98,7 +100,7 @@ def outcomes(questions: list[Question], choose: Callable, wordnet: WordNet) -> l
 
     @cache
     def reading(record: tuple[tuple[str, str], ...]) -> list[tuple[str, Word, Sense | None]]:
-        tagged = [(field, word) for field, value in record for word in terms.tag_field(field, value, wordnet) or ()]
+        tagged = [(field, word) for field, value in record for word in terms.tag_field(field, value)]
         chosen = choose([word for _, word in tagged], dict(record).get("line"))
         return [(field, word, sense) for (field, word), sense in zip(tagged, chosen, strict=True)]
 
@@ -118,8 +120,29 @@ def f1(results: list[bool | None]) -> float:
     return 2 * results.count(True) / (2 * len(results) - results.count(None))
 
 
-def first_sense_of_right_lemma(questions: list[Question], wordnet: WordNet) -> float:
-    return f1([wordnet.senses(each.lemma or "", NOUN)[0].offset in each.answers for each in questions])
+def given_lemmas(folder: Path, name: str, wordnet: WordNet) -> dict[str, float]:
+    keys, first, ours = gold_keys(folder, name), [], []
+    for sentence in ElementTree.parse(folder / f"{name}.data.xml").iter("sentence"):
+        nouns = [each for each in sentence if each.get("pos") == "NOUN" and wordnet.senses(each.attrib["lemma"], NOUN)]
+        words = [
+            Word(
+                noun.text or "",
+                noun.attrib["lemma"],
+                NOUN,
+                Capital.NONE if (noun.text or "").islower() else Capital.IDLE,
+            )
+            for noun in nouns
+        ]
+        chosen = senses.choose(words, wordnet, museum=priors.is_about_art(words, wordnet))
+        for noun, word, sense in zip(nouns, words, chosen, strict=True):
+            if sense and noun.tag == "instance":
+                first.append(wordnet.senses(word.form, NOUN)[0].key in keys[noun.attrib["id"]])
+                ours.append(sense.key in keys[noun.attrib["id"]])
+    return {"first sense": sum(first) / len(first), "Vitrine": sum(ours) / len(ours)}
+
+
+def report(name: str, scores: dict[str, float]) -> None:
+    print(f"{name}:", ", ".join(f"{who} {score:.3f}" for who, score in scores.items()))
 
 
 def main(data: Path) -> None:
@@ -132,9 +155,9 @@ def main(data: Path) -> None:
     }
     for name, questions in sets.items():
         scores = {who: f1(outcomes(questions, choose, wordnet)) for who, choose in choosers(wordnet).items()}
-        if questions[0].lemma:
-            scores["first sense of the right lemma"] = first_sense_of_right_lemma(questions, wordnet)
-        print(f"{name}, {len(questions)} nouns:", ", ".join(f"{who} {score:.3f}" for who, score in scores.items()))
+        report(f"{name}, {len(questions)} nouns", scores)
+    for name in ("senseval2", "senseval3"):
+        report(f"{name}, lemmas given", given_lemmas(data / "senses", name, wordnet))
 
 
 if __name__ == "__main__":

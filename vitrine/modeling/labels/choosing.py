@@ -12,8 +12,9 @@ from vitrine.modeling.labels import wording
 from vitrine.modeling.labels.traits import WORKS, Phrase, Profile, Slot, Trait
 
 # A label's merit is the share of its group that it is true of, adjusted by these, which are in the same unit.
-SIBLING_SHARE = 0.55
-TELLING = 0.05  # For each nat by which it is rarer in the whole collection.
+NEARLY_ALL, NEARLY_ALL_DISCOUNT = 0.75, 0.6  # A few strays don't turn "Helmets" into "Armor".
+SIBLING_SHARE = 0.5  # Of its siblings' works that it is also true of: midway between all of them and the likest.
+TELLING = 0.07  # For each nat by which it is rarer in the whole collection.
 UNDER_HALF = 0.6
 FURTHER_PHRASE = 0.09
 ATTACHED = {
@@ -25,7 +26,7 @@ ATTACHED = {
     Slot.SUBJECT: 0.05,
     Slot.ARTIST: 0.07,
 }
-AS_HEAD = {Slot.THEME: 0.0, Slot.KIND: 0.0, Slot.SUBJECT: 0.07, Slot.KEYWORD: 0.08}
+AS_HEAD = {Slot.THEME: -0.02, Slot.KIND: 0.0, Slot.SUBJECT: 0.07, Slot.KEYWORD: 0.08}
 EACH_LETTER_OVER = 0.005
 SHORT, LONGEST = 24, 48
 # How far a work whose record is silent is left out of the count, for the group itself and for its siblings.
@@ -66,11 +67,11 @@ class Sample:
 
 
 class Search:
-    """The labels for one of a family of groups. `own` is its set of works in `family`."""
+    """The labels for one of a family of groups. `own` and `siblings` are sets of works in `family`."""
 
-    def __init__(self, family: Sample, own: int, collection: Sample) -> None:
+    def __init__(self, family: Sample, own: int, siblings: Sequence[int], collection: Sample) -> None:
         self.own, self.size = own, own.bit_count()
-        self.siblings = ((1 << family.size) - 1) ^ own
+        self._siblings = [sum(siblings), *siblings]
         self._shift, self._collection_size = family.size, collection.size
         self._least = max(LEAST_SHARE * self.size, min(2, self.size))
         self.traits: dict[Trait, Evidence] = {}
@@ -123,10 +124,11 @@ class Search:
 
     def _scored(self, phrases: tuple[Phrase, ...], evidence: Evidence) -> Candidate:
         share = _share(evidence, self.own, BENEFIT_OF_DOUBT)
-        overall = max((evidence.certain >> self._shift).bit_count() / self._collection_size, 0.02)
+        overall = (evidence.certain >> self._shift).bit_count() / self._collection_size + 0.005
+        elsewhere = [_share(evidence, works, SIBLINGS_DOUBT) for works in self._siblings]
         merit = (
-            share * (1 - TELLING * math.log(overall))
-            - SIBLING_SHARE * _share(evidence, self.siblings, SIBLINGS_DOUBT)
+            (share - NEARLY_ALL_DISCOUNT * max(0.0, share - NEARLY_ALL)) * (1 - TELLING * math.log(overall))
+            - SIBLING_SHARE * (elsewhere[0] + max(elsewhere)) / 2
             - UNDER_HALF * max(0.0, 0.55 - share)
             - FURTHER_PHRASE * (len(phrases) - 1)
         )

@@ -66,6 +66,11 @@ def kinds() -> Table:
     return table
 
 
+def broader(trait: Trait) -> Traits:
+    """A kind and those above it; nothing for another trait."""
+    return (trait, *kinds().ending(key_of(trait.alone))) if trait.slot == Slot.KIND else ()
+
+
 @cache
 def themes() -> Table:
     table = Table()

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import count, islice
+from itertools import accumulate, count, islice, pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
 from vitrine.modeling.corpus import Corpus, TextEncoder
-from vitrine.modeling.labels import wording
+from vitrine.modeling.labels import glossary, wording
 from vitrine.modeling.labels.choosing import Candidate, Sample, Search
 from vitrine.modeling.labels.profiles import Profiler
-from vitrine.modeling.labels.traits import WORKS, Profile
+from vitrine.modeling.labels.traits import WORKS, Phrase, Profile
 from vitrine.modeling.language.sensitive import NeverInferred, default_never_inferred
 
 # A group is judged on an even sample of its works, so that naming it costs the same whatever its size.
@@ -34,7 +34,12 @@ class Label(NamedTuple):
 class _Option(NamedTuple):
     label: Label
     merit: float
-    meaning: frozenset  # The same for "Heads and busts" as for "Busts and heads".
+    phrases: tuple[Phrase, ...]
+
+    @property
+    def meaning(self) -> frozenset:
+        """The same for "Heads and busts" as for "Busts and heads"."""
+        return frozenset(self.phrases)
 
 
 def label_groups(
@@ -70,16 +75,24 @@ def label_groups(
         samples = [_spread(members[node], GROUP_SAMPLE) for node in nodes]
         rows = [row for sample in samples for row in sample]
         family, ids = Sample(map(profile, rows)), [corpus[row].id for row in rows]
-        options, start = [], 0
-        for sample in samples:
-            own = ((1 << len(sample)) - 1) << start
-            options.append(list(_options(Search(family, own, collection), ids, unfit)) if sample else [])
-            start += len(sample)
+        starts = [0, *accumulate(map(len, samples))]
+        groups = [(1 << end) - (1 << start) for start, end in pairwise(starts)]
+        searches = (Search(family, own, [each for each in groups if each != own], collection) for own in groups)
+        options = [list(_options(search, ids, unfit)) if search.size else [] for search in searches]
         for node, chosen in zip(nodes, _assigned(options, above[parent]), strict=True):
             labels[node] = [option.label for option in chosen]
             # The root's own label is not shown, so its children may have it.
-            above[node] = above[parent] | {option.meaning for option in chosen[:1] if parent >= 0}
+            above[node] = above[parent] | (_implied(chosen[0]) if chosen and parent >= 0 else set())
     return labels
+
+
+def _implied(option: _Option) -> set[object]:
+    """A label's meaning and all that goes without saying below it: under "Chinese scrolls", also "Paintings"."""
+    implied: set[object] = {option.meaning, option.label.text}
+    if len(option.phrases) == 1:
+        choices = ((None, *(glossary.broader(trait) or [trait])) for trait in option.phrases[0])
+        implied.update(frozenset({tuple(filter(None, traits))}) for traits in product(*choices))
+    return implied
 
 
 def _spread(rows: Sequence[int] | np.ndarray, most: int) -> list[int]:
@@ -91,9 +104,7 @@ def _options(search: Search, ids: list[int], unfit: Callable[[str], bool]) -> It
         witnesses = [
             [ids[bit] for bit in islice(_bits(search.holders(phrase)), WITNESSES)] for phrase in candidate.phrases
         ]
-        return _Option(
-            Label(wording.worded(candidate.phrases), witnesses), candidate.merit, frozenset(candidate.phrases)
-        )
+        return _Option(Label(wording.worded(candidate.phrases), witnesses), candidate.merit, candidate.phrases)
 
     fit = (each for each in map(option, search.candidates()) if not unfit(each.label.text))
     return islice(fit, 4 * CANDIDATES)
@@ -127,7 +138,8 @@ def _assigned(options: list[list[_Option]], above: frozenset) -> list[list[_Opti
             take(group, option)
     for group, own in enumerate(options):
         if own and not chosen[group]:
-            next(option for option in _variations(own[0]) if take(group, option))
+            chosen[group].append(next(option for option in _variations(own[0]) if option.label.text not in taken))
+            taken.add(chosen[group][0].label.text)
     for group, option in ranked:
         if len(chosen[group]) < CANDIDATES:
             take(group, option)
@@ -137,7 +149,7 @@ def _assigned(options: list[list[_Option]], above: frozenset) -> list[list[_Opti
 def _variations(option: _Option) -> Iterator[_Option]:
     """For a group that nothing tells from its siblings or its parent."""
     text, witnesses = option.label
-    inner = wording.worded(sorted(option.meaning), capital=False)
+    inner = wording.worded(option.phrases, capital=False)
     for number in count(1):
         variation = {1: f"More {inner}", 2: f"Other {inner}"}.get(number, f"{text}, part {number}")
-        yield _Option(Label(variation, witnesses), option.merit, frozenset({variation}))
+        yield option._replace(label=Label(variation, witnesses))

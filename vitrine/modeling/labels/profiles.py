@@ -37,7 +37,7 @@ class Profiler:
             if not broadest or not broadest.isdisjoint(titled):
                 traits.update(titled)
         kinds = {trait.alone for trait in traits}
-        traits.update(trait for trait in subjects.subjects_of(document) if trait.alone not in kinds)
+        traits.update(trait for trait in subjects.subjects_of(document) if trait.attached not in kinds)
         traits.update(
             subjects.themes_of(document),
             subjects.keywords_of(document, self.english),

@@ -15,7 +15,7 @@ from vitrine.modeling.language.installation import installed
 from vitrine.modeling.language.spelling import words
 
 FIELDS = ("title", "tags")
-_VISIBLE = frozenset({"animal", "artifact", "body", "food", "location", "object", "person", "plant"})
+_VISIBLE = frozenset({"animal", "artifact", "food", "location", "object", "person", "plant"})
 # The only hypernyms that a person would use. The rest are the likes of "ungulate" and "instrumentality".
 _EVERYDAY = {
     "animal.n.01": "animals",
@@ -73,7 +73,8 @@ def _subject(term: Term) -> Trait | None:
     if not term.label.islower() and not synset.is_instance:
         return None  # A people, or a genus.
     text = term.label if synset.is_instance else plural(term.label)
-    return Trait(Slot.SUBJECT, text, text, 0.02)
+    # A drawing of a clock is not one of the "Clocks".
+    return Trait(Slot.SUBJECT, "" if glossary.kinds().ending(key) else text, text, 0.02)
 
 
 def keywords_of(document: Document, english: bool) -> Iterator[Trait]:

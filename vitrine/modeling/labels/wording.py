@@ -1,7 +1,9 @@
 """Puts traits into English."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
+from vitrine.modeling.labels import glossary
 from vitrine.modeling.labels.traits import WORKS, Phrase, Slot, Trait
 from vitrine.modeling.language.spelling import IRREGULAR_PLURALS, singular
 
@@ -10,7 +12,9 @@ _UNCOUNTED = frozenset(
     """architecture armor bamboo calligraphy cattle clothing deer drapery embroidery equipment fish foliage food fruit
     furniture grass hair ice jewelry lace land lotus pottery sculpture sheep sky snow ware water wine""".split()
 )
-_PREPOSITIONS = {Slot.SUBJECT: "of", Slot.ARTIST: "by"}
+SITTERS = ("men", "women", "children", "boys", "girls", "youths")
+_TAKE_A_MATERIAL = ("designs", "figure studies", "landscapes", "portraits", "seascapes", "still lifes")
+_THEME_PREPOSITIONS = {"designs": "for", "landscapes": "with", "portraits": "of", "still lifes": "with"}
 
 
 def plural(noun: str) -> str:
@@ -38,14 +42,33 @@ def ordinal(number: int) -> str:
     return f"{number}{ending}"
 
 
+@lru_cache(maxsize=50_000)
 def head_of(phrase: Phrase) -> Trait | None:
-    """The trait that the others describe, or None if they make no phrase."""
-    head = next((trait for trait in phrase if trait.slot == Slot.KIND), None)
-    head = head or next((trait for trait in phrase if trait.alone), None)
+    """The trait that the others describe, or None if they make no phrase that a person would say."""
+    by_slot = {trait.slot: trait for trait in phrase}
+    head = by_slot.get(Slot.KIND) or next((trait for trait in phrase if trait.alone), None)
     if head is None or not all(trait.attached for trait in phrase if trait is not head):
         return None
-    # "Marble horses" would be fine, but "Italian women" or "oil horses" say something else than is meant.
-    return head if head.slot <= Slot.KIND or len(phrase) == 1 else None
+    if head.slot > Slot.KIND:  # "Italian women" and "oil horses" would say something else than is meant.
+        return head if len(phrase) == 1 else None
+    if Slot.MATERIAL in by_slot and head.slot == Slot.THEME and head.alone not in _TAKE_A_MATERIAL:
+        return None
+    if Slot.MATERIAL in by_slot and by_slot[Slot.MATERIAL].attached in head.alone:
+        return None
+    if subject := by_slot.get(Slot.SUBJECT):
+        sitters = subject.attached in SITTERS
+        preposition = _before_subject(head)
+        is_portrait = Slot.THEME in by_slot and by_slot[Slot.THEME].alone == "portraits"
+        if not preposition or (is_portrait and not sitters) or (sitters and preposition != "of"):
+            return None
+    return head
+
+
+def _before_subject(head: Trait) -> str:
+    if head.slot == Slot.THEME:
+        return _THEME_PREPOSITIONS.get(head.alone, "")
+    depicts = {"", "sculpture"} & {kind.alone for kind in glossary.broader(head)}
+    return "of" if depicts else "with"
 
 
 def shared_frame(phrases: Sequence[Phrase]) -> int | None:
@@ -59,7 +82,9 @@ def shared_frame(phrases: Sequence[Phrase]) -> int | None:
 
 def worded(phrases: Sequence[Phrase], capital: bool = True) -> str:
     """One label for several phrases, saying once what they share: "Marble heads and busts"."""
-    if phrases[0][0].slot == Slot.KEYWORD:
+    if all(len(phrase) == 1 and phrase[0].alone in SITTERS for phrase in phrases):
+        text = "images of " + _listed([phrase[0].alone for phrase in phrases])
+    elif phrases[0][0].slot == Slot.KEYWORD:
         text = ", ".join(phrase[0].alone for phrase in phrases)
     elif (place := shared_frame(phrases)) is not None:
         parts = [_parts(phrase) for phrase in phrases]
@@ -74,14 +99,10 @@ def worded(phrases: Sequence[Phrase], capital: bool = True) -> str:
 
 
 def _parts(phrase: Phrase) -> list[tuple[str, str]]:
-    head = head_of(phrase)
-    designs = head is not None and head.alone == "designs"
-    return [
-        ("", trait.alone)
-        if trait is head
-        else ("for" if designs and trait.slot == Slot.SUBJECT else _PREPOSITIONS.get(trait.slot, ""), trait.attached)
-        for trait in phrase
-    ]
+    """Each trait's preposition and wording."""
+    head = head_of(phrase) or WORKS
+    prepositions = {Slot.SUBJECT: _before_subject(head), Slot.ARTIST: "by"}
+    return [("", each.alone) if each == head else (prepositions.get(each.slot, ""), each.attached) for each in phrase]
 
 
 def _joined(parts: list[tuple[str, str]]) -> str:
@@ -95,8 +116,12 @@ def _listed(names: list[str]) -> str:
 
 def can_list(phrases: Sequence[Phrase]) -> bool:
     """Whether phrases read well as one list: they share a frame, or else no head, and one at most has a tail."""
+    heads = {head_of(phrase) or WORKS for phrase in phrases}
+    if len({head.alone for head in heads}) < len(heads):
+        return False
     if shared_frame(phrases) is not None:
         return True
-    heads = {head_of(phrase) for phrase in phrases}
     tails = sum(len(phrase) > 1 and phrase[-1].slot > Slot.KIND for phrase in phrases)
-    return len(heads) == len(phrases) and tails <= 1 and WORKS not in heads
+    # Subjects go with themes, as in "landscapes and boats", but not with kinds, as in "drawings and boats".
+    mixed = {Slot.KIND, Slot.SUBJECT} <= {head.slot for head in heads}
+    return len(heads) == len(phrases) and tails <= 1 and WORKS not in heads and not mixed

@@ -20,7 +20,7 @@ ENGLISH = _words(
 FOREIGN = _words(
     """a aan af agli ai al alla alle am an att au auf aus aux av avec bei bij chez com con da dal dalla dans das de
     degli dei del della delle dem den der des det devant di die do dos du een ein eine einem einer eines el em en et
-    ett fra fran fur gli het i il im in la las le les lo los med met mit na naar nach nad nel nella och og op over pa
+    ett fra fran gli het i il im in la las le les lo los med met mit na naar nach nad nel nella och og op over
     para por pres sobre sous sul sulla sur te ter til uber uit um uma un una und une uno van vid vom von voor vor y
     zu zum zur"""
 )

@@ -1,9 +1,6 @@
 """Where WordNet is on this machine, and how to get it where it isn't."""
 
 import os
-import shutil
-import tempfile
-import zipfile
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -47,19 +44,9 @@ def fetch_wordnet() -> WordNetStatus:
     if not installed():
         import nltk
 
-        target = _nltk_folders()[0]
-        archive = target.with_suffix(".zip")
         try:
-            if archive.exists() or nltk.download("wordnet", str(target.parents[1]), quiet=True, raise_on_error=True):
-                _unpack(archive, target)
-        except (OSError, ValueError, zipfile.BadZipFile) as error:
+            nltk.download("wordnet", str(_nltk_folders()[0].parents[1]), quiet=True, raise_on_error=True, extract=True)
+        except (OSError, ValueError) as error:
             return WordNetStatus(False, f"{HOW_TO_ADD} Fetching it failed: {error}")
         installed.cache_clear()
     return wordnet_status()
-
-
-def _unpack(archive: Path, target: Path) -> None:
-    """NLTK leaves WordNet zipped. The folder appears whole or not at all, since other processes may be looking."""
-    with tempfile.TemporaryDirectory(dir=target.parent) as unpacked:
-        shutil.unpack_archive(archive, unpacked)
-        (Path(unpacked) / target.name).rename(target)

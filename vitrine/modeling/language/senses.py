@@ -23,11 +23,11 @@ def choose(text: Sequence[Word], wordnet: WordNet, *, museum: bool = True) -> li
     """A sense for each word, or None for a name. Other parts of speech than nouns take their commonest."""
     chosen: list[Sense | None] = []
     nouns = [word for word in text if word.pos == NOUN]
-    bases = [base_form(word.form) for word in text]
+    bases = [set(map(base_form, (word.form, *word.form.split("_")))) for word in text]
     place = 0
     for at, word in enumerate(text):
         if word.pos == NOUN:
-            nearby = set(bases[max(0, at - 2 * NEIGHBOURS) : at + 2 * NEIGHBOURS + 1]) - {bases[at]}
+            nearby = set().union(*bases[max(0, at - 2 * NEIGHBOURS) : at + 2 * NEIGHBOURS + 1]) - bases[at]
             chosen.append(_likeliest(word, _nearest(nouns, place), nearby, museum, wordnet))
             place += 1
         else:

@@ -43,8 +43,9 @@ class NeverInferred:
         """Whether a `Term.key` is one that must not be inferred."""
         wordnet = installed()
         if wordnet and (offset := wordnet.find(key)):
-            # By sense, so that black.n.01, the colour, is not covered with black.n.05.
-            return self._covers_synset(offset, wordnet) or self._lists(words(wordnet.synset(offset).words[0]))
+            # By sense, so that the moor where heather grows is not covered with the Moor.
+            name = _phrase(wordnet.synset(offset).words[0])
+            return name in self._anywhere or self._is_slur(offset, wordnet) or self._is_kind(offset, wordnet)
         return self.matches(key.partition(".n.")[0])
 
     def _matches(self, text: str) -> bool:
@@ -60,7 +61,7 @@ class NeverInferred:
             self._is_slur(offset, wordnet) or (_said_of_people(written, start, end) and self._is_kind(offset, wordnet))
             for start in range(len(written))
             for end in range(start + 1, min(start + 2, len(written)) + 1)
-            if (offset := _usual_sense("_".join(written[start:end]), wordnet))
+            for offset in _likely_senses("_".join(written[start:end]), wordnet)
         )
 
     def _lists(self, written: list[str]) -> bool:
@@ -72,17 +73,14 @@ class NeverInferred:
             for end in range(start + 1, min(start + self._longest, len(bases)) + 1)
         )
 
-    def _covers_synset(self, offset: int, wordnet: WordNet) -> bool:
-        return self._is_slur(offset, wordnet) or self._is_kind(offset, wordnet)
-
     def _is_slur(self, offset: int, wordnet: WordNet) -> bool:
         domains = wordnet.synset(offset).linked(";u")
         return _SLURS in self._anywhere and any(wordnet.name(domain) in _SLUR_DOMAINS for domain in domains)
 
     def _is_kind(self, offset: int, wordnet: WordNet) -> bool:
-        """Whether a synset is a listed kind of person, or a people or faith below one. A monk is only a role."""
+        """Whether a synset is a listed kind of person, or a people or faith below one. Monk and Apostle are roles."""
         synset = wordnet.synset(offset)
-        if synset.category != "person" or synset.is_instance:
+        if synset.category != "person" or synset.is_instance or "Testament" in synset.definition:
             return False
         kinds = wordnet.ancestors(offset) if synset.words[0][0].isupper() else [offset]
         names = (_phrase(wordnet.synset(kind).words[0]) for kind in kinds)
@@ -111,10 +109,14 @@ def _names_people(word: str) -> bool:
     if base_form(word) in _PEOPLE:
         return True
     wordnet = installed()
-    offset = _usual_sense(word, wordnet) if wordnet else None
-    return bool(wordnet and offset and wordnet.find("person.n.01") in wordnet.ancestors(offset))
+    return wordnet is not None and any(
+        wordnet.find("person.n.01") in wordnet.ancestors(offset) for offset in _likely_senses(word, wordnet)
+    )
 
 
-def _usual_sense(form: str, wordnet: WordNet) -> int | None:
+def _likely_senses(form: str, wordnet: WordNet) -> list[int]:
+    """A word's usual sense; and if that is a language, all its senses, since languages are named after peoples."""
     chances = usual_chances(form, wordnet)
-    return max(chances, key=chances.__getitem__, default=None)
+    usual = sorted(chances, key=chances.__getitem__)[-1:]
+    is_language = any(wordnet.find("language.n.01") in wordnet.ancestors(offset) for offset in usual)
+    return list(chances) if is_language else usual

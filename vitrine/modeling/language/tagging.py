@@ -21,7 +21,7 @@ _TOKEN = regex.compile(
     r"|[\p{L}\p{N}][\p{L}\p{N}\p{M}]*(?:(?:-|['’](?!s\b))[\p{L}\p{N}\p{M}]+)*|\S"
 )
 _OPEN_CLASSES = {"NN": NOUN, "VB": VERB, "JJ": ADJECTIVE, "RB": ADVERB}
-_FUNCTION_WORDS = ENGLISH | (NAME_PARTICLES - {"van", "den"})
+_FUNCTION_WORDS = ENGLISH | (FOREIGN - {"den", "die", "met", "van"})
 _SAINT = ("saint", "st", "st.")
 _SENTENCE_STARTS = frozenset('.!?:;"“‘`([')
 _BEFORE_A_NOUN = frozenset({"DT", "PRP$", "POS", "JJ", "JJR", "JJS", "CD", "IN"})
@@ -53,7 +53,8 @@ class _Token:
 
     @property
     def is_content(self) -> bool:
-        return len(self.form) > 1 and self.form[0].isalpha() and self.form not in _FUNCTION_WORDS
+        is_initial = len(self.form) == 1 and self.form.isascii()
+        return self.form[:1].isalpha() and not is_initial and self.form not in _FUNCTION_WORDS
 
 
 _EDGE = _Token("", "", tag=".")
@@ -70,13 +71,17 @@ def lexicon() -> dict[str, str]:
     return {word: tags.setdefault(tag, tag) for word, tag in pairs if word.islower()}
 
 
-def tag(text: str, wordnet: WordNet, *, caption: bool) -> list[Word] | None:
-    """The content words of English text, or None for another language. A caption is a title or tag: it has no verb."""
+def tag(text: str, wordnet: WordNet | None, *, caption: bool) -> list[Word]:
+    """The content words of a text. A caption is a title or a tag, in which a word is seldom a verb.
+
+    In another language than English, or without WordNet, every word is a NAME.
+    """
     tokens = [_Token(piece, fold(piece)) for piece in _TOKEN.findall(text)]
     _read_capitals(tokens)
-    if _is_foreign(tokens, wordnet):
-        return None
-    tokens = _join_compounds(tokens, wordnet, caption)
+    if wordnet is None or _is_foreign(tokens, wordnet):
+        plain = (token for token in tokens if token.is_content and token.form not in FOREIGN)
+        return [Word(token.text, token.form, NAME, token.capital) for token in plain]
+    tokens = _join_compounds(tokens, wordnet)
     for token in tokens:
         token.tag = token.tag or _likeliest_tag(token, wordnet)
     _mark_names(tokens, wordnet)
@@ -124,13 +129,13 @@ def _is_foreign(tokens: list[_Token], wordnet: WordNet) -> bool:
             balance += 0 if token.form in ENGLISH else 1 if token.form in NAME_PARTICLES else 2
         elif token.form in ENGLISH:
             balance -= 2
-        elif token.is_content:
+        elif token.is_content and token.form.isascii():  # Another script beside English is a translation.
             known = _is_known(token.form.rpartition("-")[2], wordnet)
             balance += -1 if known else 1.1 if token.capital is Capital.NONE else 0.2
     return balance > 0
 
 
-def _join_compounds(tokens: list[_Token], wordnet: WordNet, caption: bool) -> list[_Token]:
+def _join_compounds(tokens: list[_Token], wordnet: WordNet) -> list[_Token]:
     """Joins the longest runs that WordNet lists as one noun, and splits hyphenated words that it doesn't list."""
     pieces = []
     for token in tokens:
@@ -144,8 +149,6 @@ def _join_compounds(tokens: list[_Token], wordnet: WordNet, caption: bool) -> li
     joined, start = [], 0
     while start < len(pieces):
         token, length = _compound_at(pieces[start : start + LONGEST_COMPOUND], wordnet)
-        if length == 2 and not caption and _is_transparent(token, pieces[start + 1], wordnet):
-            token, length = pieces[start], 1
         joined.append(token)
         start += length
     return joined
@@ -179,13 +182,6 @@ def _fits(lemma: str, last: _Token, wordnet: WordNet) -> bool:
     """A "white house" in lower case is not the White House."""
     spellings = (wordnet.synset(sense.offset).spelling(lemma) for sense in wordnet.senses(lemma, NOUN))
     return last.capital is not Capital.NONE or any(word.rpartition("_")[2].islower() for word in spellings)
-
-
-def _is_transparent(compound: _Token, head: _Token, wordnet: WordNet) -> bool:
-    """Whether a rare compound says no more than its words: a church bell is a bell, but a still life is no life."""
-    sense = wordnet.senses(wordnet.lemmas(compound.form, NOUN)[0], NOUN)[0]
-    heads = {each.offset for lemma in wordnet.lemmas(head.form, NOUN) for each in wordnet.senses(lemma, NOUN)}
-    return not sense.uses and compound.capital is Capital.NONE and not heads.isdisjoint(wordnet.ancestors(sense.offset))
 
 
 def _likeliest_tag(token: _Token, wordnet: WordNet) -> str:

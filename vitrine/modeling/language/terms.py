@@ -13,7 +13,7 @@ from vitrine.modeling.language.spelling import base_form, fold, words
 from vitrine.modeling.language.tagging import Word
 from vitrine.modeling.language.wordnet import NOUN, Sense, WordNet
 
-REVISION = 2  # Raise it when the same text would give other terms, so that stored analyses are made again.
+REVISION = 3  # Raise it when the same text would give other terms, so that stored analyses are made again.
 WORDNET_FIELDS = ("tags", "title", "description")
 PLAIN_FIELDS = ("artists", "classification", "object_name", "medium", "culture", "period", "department", "extra")
 QUERY = "query"
@@ -46,23 +46,15 @@ def version() -> str:
 
 def analyse(text: Mapping[str, Sequence[str]], corrections: Mapping[str, str] = MappingProxyType({})) -> list[Term]:
     """A work's terms, each once for each field that has it. `corrections` give a curator's synset for a lemma."""
-    wordnet = installed()
-    terms: list[Term] = []
-    tagged: list[tuple[str, Word]] = []
-    for field in (*WORDNET_FIELDS, *PLAIN_FIELDS):
-        for value in text.get(field, ()):
-            found = tag_field(field, value, wordnet) if wordnet and field in WORDNET_FIELDS else None
-            if found is None:
-                terms += plain_terms(value, field)
-            else:
-                tagged += ((field, word) for word in found)
-    if wordnet:
-        terms = [*_sensed_terms(tagged, corrections, wordnet), *terms]
-    return _nearest(terms)
+    tagged = [
+        (field, word) for field in WORDNET_FIELDS for value in text.get(field, ()) for word in tag_field(field, value)
+    ]
+    plain = (term for field in PLAIN_FIELDS for value in text.get(field, ()) for term in _plain_terms(value, field))
+    return _nearest([*_sensed_terms(tagged, corrections), *plain])
 
 
-def tag_field(field: str, value: str, wordnet: WordNet) -> list[Word] | None:
-    return tagging.tag(value, wordnet, caption=field in ("tags", "title") or tagging.is_caption(value))
+def tag_field(field: str, value: str) -> list[Word]:
+    return tagging.tag(value, installed(), caption=field in ("tags", "title") or tagging.is_caption(value))
 
 
 def query_terms(text: str, corrections: Mapping[str, str] = MappingProxyType({})) -> list[Term]:
@@ -70,21 +62,15 @@ def query_terms(text: str, corrections: Mapping[str, str] = MappingProxyType({})
 
     Both are needed, since "marble" is a sense in a title and a plain word in a medium. There are no hypernyms.
     """
-    wordnet = installed()
-    found = tagging.tag(text, wordnet, caption=tagging.is_caption(text)) if wordnet else None
-    sensed = _sensed_terms([(QUERY, word) for word in found], corrections, wordnet) if wordnet and found else ()
-    return _nearest([*(term for term in sensed if term.depth == 0), *plain_terms(text, QUERY)])
+    sensed = _sensed_terms([(QUERY, word) for word in tag_field(QUERY, text)], corrections)
+    return _nearest([*(term for term in sensed if term.depth == 0), *_plain_terms(text, QUERY)])
 
 
 def read(line: str) -> list[tuple[Word, Sense | None]]:
-    """The content words of a line of unknown origin, each with its sense if it has one."""
-    wordnet = installed()
-    found = tagging.tag(line, wordnet, caption=tagging.is_caption(line)) if wordnet else None
-    if wordnet is None or found is None:
-        return [
-            (Word(term.label, term.label, tagging.NAME, tagging.Capital.NONE), None)
-            for term in plain_terms(line, QUERY)
-        ]
+    """The content words of a line that may or may not be from a catalogue, each with its sense if it has one."""
+    wordnet, found = installed(), tag_field(QUERY, line)
+    if wordnet is None:
+        return [(word, None) for word in found]
     museum = tagging.is_caption(line) or priors.is_about_art(found, wordnet)
     return list(zip(found, senses.choose(found, wordnet, museum=museum), strict=True))
 
@@ -99,7 +85,7 @@ def senses_of(word: str) -> list[Meaning]:
     return [Meaning(wordnet.name(offset), wordnet.synset(offset).definition) for offset in offsets]
 
 
-def plain_terms(text: str, field: str) -> list[Term]:
+def _plain_terms(text: str, field: str) -> list[Term]:
     return [term for word in words(text) if (term := _plain_term(word, field))]
 
 
@@ -110,13 +96,12 @@ def _plain_term(word: str, field: str) -> Term | None:
     return Term(base_form(word), word, field)
 
 
-def _sensed_terms(
-    tagged: Sequence[tuple[str, Word]], corrections: Mapping[str, str], wordnet: WordNet, museum: bool = True
-) -> Iterator[Term]:
-    chosen = senses.choose([word for _, word in tagged], wordnet, museum=museum)
+def _sensed_terms(tagged: Sequence[tuple[str, Word]], corrections: Mapping[str, str]) -> Iterator[Term]:
+    wordnet = installed()
+    chosen = senses.choose([word for _, word in tagged], wordnet) if wordnet else [None] * len(tagged)
     for (field, word), sense in zip(tagged, chosen, strict=True):
-        if sense is None:
-            yield from plain_terms(word.token, field)
+        if wordnet is None or sense is None:
+            yield from _plain_terms(word.token, field)
         elif word.pos == NOUN:
             sense = _corrected(sense, word, corrections, wordnet)
             yield from _noun_terms(sense.lemma, sense.offset, field, wordnet)
