@@ -1,0 +1,1 @@
+"""The pages where curators and admins work."""
