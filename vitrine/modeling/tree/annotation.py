@@ -64,7 +64,7 @@ def _over_training_works(
     for work in range(len(pictures)):
         emitted, _ = item_probabilities(parameters, pictures[work : work + 1])
         joint = log_priors + settings.region_weight * np.log(mixing @ emitted.T).sum(1)
-        joint += settings.concentration * (parameters.centres @ pictures.vectors[work])[clusters]
+        joint += settings.vector_precision * parameters.vector_scores(pictures.vectors[work : work + 1])[0, clusters]
         nodes[work] = softmax(joint) @ mixing
     return nodes
 

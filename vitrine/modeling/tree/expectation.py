@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from vitrine.modeling.tree.centres import closeness
 from vitrine.modeling.tree.observations import Observations, by_group, distribution, runs
 from vitrine.modeling.tree.parameters import Parameters, Statistics
 from vitrine.modeling.tree.settings import Settings
@@ -112,7 +113,7 @@ class Expectation:
         joint = by_group(block.owners, len(block)) @ np.log(mixed, out=mixed) * settings.region_weight
         words = block.words if isinstance(tree.words, slice) else block.words[:, tree.words]
         joint += words @ tree.log_words * settings.word_weight
-        joint += block.vectors @ self.parameters.centres[tree.clusters].T * settings.concentration
+        joint += self.parameters.vector_scores(block.vectors, tree.clusters) * settings.vector_precision
         return joint + np.log(self.parameters.priors[tree.clusters])
 
     @cached_property
@@ -154,7 +155,7 @@ class Expectation:
         totals.works += np.bincount(self.clusters, self.posterior, clusters)
         tried, columns = np.unique(self.clusters, return_inverse=True)
         membership = sparse.coo_array((self.posterior, (columns, self.works)), shape=(len(tried), len(self.block)))
-        totals.vectors[tried] += membership.tocsr() @ self.block.vectors
+        totals.vectors[tried] += membership.tocsr() @ np.column_stack([self.block.vectors.any(1), self.block.vectors])
 
         words, regions = self._items
         word_shares, region_shares = (items.shares(self.level_weights)[0] for items in self._items)
@@ -186,7 +187,7 @@ def _shortlist(parameters: Parameters, vectors: np.ndarray, most: int) -> np.nda
     """The clusters whose centres lie nearest to each vector, nearest first."""
     nearest = []
     for start in range(0, len(vectors), BLOCK_WORKS):
-        scores = vectors[start : start + BLOCK_WORKS] @ parameters.centres.T
+        scores = closeness(vectors[start : start + BLOCK_WORKS], parameters.centres)
         best = np.argpartition(scores, -most)[:, -most:]
         nearest.append(np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1).astype(np.int32))
     return np.concatenate(nearest)

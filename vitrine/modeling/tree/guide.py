@@ -1,45 +1,78 @@
-"""The one vector that a leaf emits for each work: what it looks like, what its record says, and what it shows."""
+"""The one vector that a leaf emits for each work: what it shows, what it looks like and what its record says."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
+from scipy import sparse
 
 from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.corpus import Corpus
 from vitrine.modeling.tree.observations import Observations, unit
 from vitrine.modeling.tree.sketch import Projection, Sketcher
-from vitrine.modeling.tree.vocabulary import Vocabulary
+from vitrine.modeling.tree.subjects import Subjects
+from vitrine.modeling.tree.vocabulary import SUBJECT, Sightings
+from vitrine.modeling.vectors import encoding_width, image_vectors
+
+# Subjects are predicted from this many principal axes of the encoder's vectors.
+LOOK_FEATURES = 256
+LOOK_DIMENSIONS = 64
+# The length of each part beside the subjects', which is about one.
+LOOK_WEIGHT = 0.6
+WORDS_WEIGHT = 0.3
+REGIONS_WEIGHT = 0.3
 
 
-def encodings(documents: Corpus, width: int) -> np.ndarray:
-    vectors = np.zeros((len(documents), width), np.float32)
-    for row, document in enumerate(documents):
-        if width and document.encoding is not None:
-            vectors[row] = document.encoding["image"]
-    return vectors
+class Batch(NamedTuple):
+    """The same works three ways. `works` leaves out the words of their tags."""
 
-
-def encoding_width(documents: Corpus) -> int:
-    return next((len(document.encoding["image"]) for document in documents if document.encoding is not None), 0)
+    documents: Corpus
+    works: Observations
+    sightings: Sightings
 
 
 @dataclass(frozen=True)
 class Guide:
     sketcher: Sketcher
     look: Projection
+    subjects: Subjects
+    scale: float = 1.0
 
     @classmethod
-    def fit(cls, documents: Corpus, works: Observations, vocabulary: Vocabulary, rng: np.random.Generator) -> Self:
-        return cls(Sketcher.fit(works, rng), Projection.fit(encodings(documents, encoding_width(documents)), 64))
+    def fit(cls, batch: Batch, rng: np.random.Generator) -> Self:
+        encodings = image_vectors(batch.documents, encoding_width(batch.documents))
+        sketcher, look = Sketcher.fit(batch.works, rng), Projection.fit(encodings, LOOK_FEATURES)
+        guide = cls(sketcher, look, Subjects.fit(batch.documents, *_parts(batch, sketcher, look)[:2]))
+        return replace(guide, scale=float(1 / np.sqrt(guide(batch).var(0).sum() + 0.01)))
 
-    def __call__(self, documents: Corpus, works: Observations, vocabulary: Vocabulary) -> np.ndarray:
-        look = self.look(encodings(documents, len(self.look.axes)))
-        return unit(np.hstack([self.sketcher.of_words(works.words), 0.5 * self.sketcher.of_regions(works), look]))
+    @property
+    def encoding_width(self) -> int:
+        return len(self.look.axes)
+
+    def __call__(self, batch: Batch) -> np.ndarray:
+        """(works, dimensions), with a mean squared length of about one; zero for a work with no picture or words."""
+        features, words, plain = _parts(batch, self.sketcher, self.look)
+        subjects = self.subjects(batch.documents, features, words) * plain.any(1, keepdims=True)
+        return self.scale * np.hstack([subjects, plain])
 
     def to_bundle(self) -> Bundle:
-        return nest("sketcher", self.sketcher.to_bundle()) | nest("look", vars(self.look))
+        parts = nest("look", vars(self.look)) | nest("subjects", vars(self.subjects)) | {"scale": self.scale}
+        return parts | nest("sketcher", self.sketcher.to_bundle())
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls(Sketcher.from_bundle(unnest("sketcher", bundle)), Projection(**unnest("look", bundle)))
+        look, subjects = Projection(**unnest("look", bundle)), Subjects(**unnest("subjects", bundle))
+        return cls(Sketcher.from_bundle(unnest("sketcher", bundle)), look, subjects, bundle["scale"])
+
+
+def _parts(batch: Batch, sketcher: Sketcher, look: Projection) -> tuple[np.ndarray, sparse.csr_array, np.ndarray]:
+    """The features and the words from which subjects are predicted, and the rest of the vector."""
+    record = WORDS_WEIGHT * sketcher.of_words(batch.works.words)
+    if len(look.axes):
+        picture = look(image_vectors(batch.documents, len(look.axes)))
+        brief = LOOK_WEIGHT * unit(picture[:, :LOOK_DIMENSIONS])
+    else:
+        picture = sketcher.pooled(batch.works)
+        brief = REGIONS_WEIGHT * sketcher.regions(picture)
+    words = sketcher.weighted(batch.sightings.counts([SUBJECT]))
+    return np.hstack([picture, record]), words, np.hstack([brief, record])

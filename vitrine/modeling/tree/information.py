@@ -1,33 +1,41 @@
-"""What the model knows about its own words: which say nothing, and how much regions say about them."""
+"""Which words have no bearing on content: a cataloguer's name, "untitled", "object"."""
 
 import numpy as np
+from scipy import sparse
+from scipy.special import entr
 
-from vitrine.modeling.tree.observations import by_group, distribution
-from vitrine.modeling.tree.parameters import Parameters
+from vitrine.modeling.tree.observations import by_group
 
 # Evenness is judged at the finest level of at most this many groups, where counts are still large.
 GROUPS = 64
-# With fewer groups or sightings than these, an even spread says nothing.
+# With fewer groups or holders than these, an even spread says nothing.
 MIN_GROUPS = 4
-MIN_HOLDERS_PER_GROUP = 2
-EVEN = 0.9
+MIN_HOLDERS = 20
+EVEN = 0.88
+NEARLY_ALL = 0.8
 
 
-def evenness(parameters: Parameters) -> np.ndarray:
-    """For each word, 1 where every group emits it alike, down to 0 where one group alone does: (vocabulary,).
+def entropy(chances: np.ndarray) -> np.ndarray:
+    """Of a yes or no, in nats."""
+    return entr(chances) + entr(1 - chances)
 
-    It is one less the divergence of P(group | word) from P(group), as a share of the entropy of the groups.
+
+def evenness(words: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
+    """For each word, the share of the doubt about whether a work has it that remains once the work's group is known.
+
+    It is 1 where the groups emit the word as evenly as shuffled groups do, and 0 where each has it always or never.
     """
-    _, groups = np.unique(parameters.topology.level(GROUPS), return_inverse=True)
-    pooled = by_group(groups, groups.max() + 1, parameters.priors)
-    shares = pooled.sum(1)
-    given_word = distribution((pooled @ parameters.mixing).toarray() @ parameters.words.T, axis=0)
-    divergence = (given_word * np.log(np.maximum(given_word, 1e-30) / shares[:, None])).sum(0)
-    return np.clip(1 - divergence / max(-shares @ np.log(shares), 1e-6), 0, 1)
+    held, groups = (words > 0).astype(np.float32), np.unique(groups, return_inverse=True)[1]
+    sizes = np.bincount(groups)
+
+    def doubt(groups: np.ndarray) -> np.ndarray:
+        return sizes @ entropy((by_group(groups, len(sizes)) @ held).toarray() / sizes[:, None])
+
+    return np.minimum((doubt(groups) + 1e-9) / (doubt(np.random.default_rng(0).permutation(groups)) + 1e-9), 1)
 
 
-def uninformative(parameters: Parameters, holders: np.ndarray) -> np.ndarray:
-    """A mask of the words that have no bearing on content, given the number of works that carry each."""
-    groups = len(np.unique(parameters.topology.level(GROUPS)))
-    enough = (groups >= MIN_GROUPS) & (holders >= MIN_HOLDERS_PER_GROUP * groups)
-    return enough & (evenness(parameters) >= EVEN)
+def uninformative(words: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
+    """A mask over the vocabulary, from works' counts of words and the group of each work."""
+    holders = (words > 0).sum(0)
+    enough = (len(np.unique(groups)) >= MIN_GROUPS) & (holders >= MIN_HOLDERS)
+    return enough & ((evenness(words, groups) >= EVEN) | (holders >= NEARLY_ALL * len(groups)))

@@ -39,7 +39,7 @@ class Observations:
     """
     words: (works, vocabulary) counts, which may be fractions.
     regions: (all regions, features); work d owns rows offsets[d]:offsets[d + 1].
-    vectors: (works, dimensions), each of length one, or zero where unknown.
+    vectors: (works, dimensions), centred; a row of zeros is unknown.
     """
 
     words: sparse.csr_array
@@ -66,7 +66,7 @@ class Observations:
             sparse.csr_array((size, 0), dtype=np.float32) if counts is None else counts,
             np.concatenate(present) if present else np.zeros((0, 0), np.float32),
             np.cumsum([0, *map(len, regions)]),
-            np.zeros((size, 0), np.float32) if vectors is None else unit(np.asarray(vectors, np.float32)),
+            np.zeros((size, 0), np.float32) if vectors is None else np.asarray(vectors, np.float32),
         )
         if not all(np.isfinite(part).all() for part in (works.words.data, works.regions, works.vectors)):
             raise ValueError("Words, regions and vectors must be finite numbers.")

@@ -8,8 +8,9 @@ import numpy as np
 from scipy import sparse
 
 from vitrine.modeling.bundle import Bundle, nest, unnest
+from vitrine.modeling.tree.centres import closeness
 from vitrine.modeling.tree.gaussians import Gaussians
-from vitrine.modeling.tree.observations import Observations, distribution, unit
+from vitrine.modeling.tree.observations import Observations, distribution
 from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.topology import Topology
 
@@ -30,7 +31,7 @@ class Statistics:
     levels: np.ndarray  # (clusters, levels)
     words: np.ndarray  # (vocabulary, nodes)
     moments: np.ndarray  # (nodes, 1 + features + pairs)
-    vectors: np.ndarray  # (clusters, dimensions)
+    vectors: np.ndarray  # (clusters, 1 + dimensions): how many were known, and their sum
 
     @classmethod
     def zeros(cls, parameters: "Parameters") -> Self:
@@ -40,7 +41,7 @@ class Statistics:
             np.zeros(parameters.level_weights.shape),
             np.zeros(parameters.words.shape, np.float32),
             np.zeros(parameters.gaussians.natural.shape),
-            np.zeros(parameters.centres.shape),
+            np.zeros((len(parameters.centres), 1 + parameters.centres.shape[1])),
         )
 
     def to_bundle(self) -> Bundle:
@@ -62,7 +63,7 @@ class Parameters:
     priors: np.ndarray  # P(c): (clusters,)
     level_weights: np.ndarray  # P(l | c): (clusters, levels)
     words: np.ndarray  # P(word | node): (vocabulary, nodes)
-    centres: np.ndarray  # the mean direction of each cluster's vectors: (clusters, dimensions)
+    centres: np.ndarray  # the mean of each cluster's vectors: (clusters, dimensions)
 
     @classmethod
     def blank(cls, works: Observations, settings: Settings) -> Self:
@@ -86,6 +87,11 @@ class Parameters:
         """P(word): (vocabulary,)."""
         return self.words @ (self.priors @ self.mixing)
 
+    def vector_scores(self, vectors: np.ndarray, clusters: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Minus half the squared distance to each centre, or 0 for an unknown vector: (works, clusters)."""
+        halves = 0.5 * np.einsum("wd,wd->w", vectors, vectors)[:, None]
+        return (closeness(vectors, self.centres[clusters]) - halves) * (halves > 0)
+
     def maximised(self, counts: Statistics, smoothing: float) -> Self:
         """The M-step."""
         overall = distribution(counts.words.sum(1, keepdims=True) + TINY, axis=0)
@@ -97,7 +103,7 @@ class Parameters:
             distribution(counts.works + PRIOR_WORKS * smoothing + TINY).astype(np.float32),
             distribution(levels).astype(np.float32),
             np.maximum(distribution(words, axis=0), TINY**2, out=words),
-            unit(counts.vectors).astype(np.float32),
+            (counts.vectors[:, 1:] / (counts.vectors[:, :1] + TINY)).astype(np.float32),
         )
 
     def reshaped(self, topology: Topology, sources: np.ndarray) -> Self:

@@ -14,7 +14,7 @@ from vitrine.modeling.tree.parameters import Parameters
 class Placement:
     """One row for each work. Leaves are node numbers; in a tree of one node the runner-up is that node, at chance 0.
 
-    typicality: the cosine between the work's vector and its leaf's centre.
+    typicality: 1 where the work's vector is at its leaf's centre, falling towards 0 with distance.
     """
 
     leaf: np.ndarray
@@ -25,7 +25,7 @@ class Placement:
     @classmethod
     def of(cls, parameters: Parameters, membership: Membership, vectors: np.ndarray) -> Self:
         leaves = parameters.topology.leaves[membership.clusters[:, :2]].astype(np.int32)
-        typicality = np.einsum("wd,wd->w", vectors, parameters.centres[membership.best])
+        typicality = np.exp(-np.square(vectors - parameters.centres[membership.best]).sum(1))
         return cls(leaves[:, 0], leaves[:, -1], typicality, membership)
 
     @property

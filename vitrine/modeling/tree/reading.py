@@ -8,9 +8,9 @@ from scipy import sparse
 
 from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.corpus import Corpus
-from vitrine.modeling.tree.guide import Guide
+from vitrine.modeling.tree.guide import Batch, Guide
 from vitrine.modeling.tree.observations import Observations
-from vitrine.modeling.tree.vocabulary import Vocabulary
+from vitrine.modeling.tree.vocabulary import OTHER, SUBJECT, Vocabulary
 
 BATCH = 4096
 SAMPLE = 20_000
@@ -54,14 +54,13 @@ class Reader:
         whitening = Whitening.fit(np.concatenate(pictures) if pictures else np.zeros((0, 0)))
         if features == "regions":
             sample = [replace(document, text={}) for document in sample]
-        return cls(vocabulary, whitening, Guide.fit(sample, _items(sample, vocabulary, whitening), vocabulary, rng))
+        return cls(vocabulary, whitening, Guide.fit(_batch(sample, vocabulary, whitening), rng))
 
     def read(self, documents: Corpus) -> Observations:
         batches = []
         for start in range(0, max(len(documents), 1), BATCH):
-            batch = documents[start : start + BATCH]
-            works = _items(batch, self.vocabulary, self.whitening)
-            batches.append(replace(works, vectors=self.guide(batch, works, self.vocabulary)))
+            batch = _batch(documents[start : start + BATCH], self.vocabulary, self.whitening)
+            batches.append(replace(batch.works, words=batch.sightings.counts(), vectors=self.guide(batch)))
         return Observations(
             sparse.vstack([works.words for works in batches], format="csr"),
             np.concatenate([works.regions for works in batches]),
@@ -80,13 +79,15 @@ class Reader:
         return cls(vocabulary, whitening, Guide.from_bundle(unnest("guide", bundle)))
 
 
-def _items(documents: Corpus, vocabulary: Vocabulary, whitening: Whitening) -> Observations:
-    """Words and regions. A model that was trained without regions is shown none."""
+def _batch(documents: Corpus, vocabulary: Vocabulary, whitening: Whitening) -> Batch:
+    # A model that was trained without regions is shown none.
     none = np.zeros((0, len(whitening.mean)), np.float32)
     regions = [d.regions["features"] if d.regions is not None and none.shape[1] else none for d in documents]
-    return Observations(
-        vocabulary.counts(document.terms for document in documents),
+    sightings = vocabulary.sightings(document.terms for document in documents)
+    works = Observations(
+        sightings.counts([SUBJECT, OTHER]),
         whitening(np.concatenate([none, *regions], dtype=np.float32)),
         np.cumsum([0, *map(len, regions)]),
         np.zeros((len(documents), 0), np.float32),
     )
+    return Batch(documents, works, sightings)

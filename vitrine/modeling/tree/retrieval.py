@@ -50,7 +50,9 @@ def rank(parameters: Parameters, query: Observations, works: Membership) -> np.n
 
 
 def _over_clusters(scores: np.ndarray, works: Membership) -> np.ndarray:
-    return logsumexp(scores, b=works.chances, axis=1)
+    scores = np.where(works.chances > 0, scores, -np.inf).astype(np.float64)
+    peaks = scores.max(1, keepdims=True)
+    return np.log(np.einsum("wk,wk->w", np.exp(scores - peaks), works.chances)) + peaks[:, 0]
 
 
 def sample(parameters: Parameters, query: Observations, works: Membership, rng: np.random.Generator) -> np.ndarray:

@@ -24,7 +24,7 @@ class Settings:
     scaling: the papers' ways to scale: rounds on random "subsets", membership kept for the "top" clusters,
         a shallow tree first and then "deepen", or "none".
     word_weight, region_weight: exponents on the probability of each word and each region.
-    concentration: how tightly a leaf emits its works' vectors (von Mises-Fisher); 0 leaves them out.
+    vector_precision: one over the variance of works' vectors around their leaf's centre; at 0 they only shape the tree.
     smoothing: strength of the priors on all parameters; 0 is plain maximum likelihood.
     top_clusters, negligible: a work keeps at most this many clusters, and none under this share of its best.
     refits: EM steps that fit one work's level weights in Model I.
@@ -39,7 +39,7 @@ class Settings:
     scaling: str = "none"
     word_weight: float = 1.0
     region_weight: float = 1.0
-    concentration: float = 0.0
+    vector_precision: float = 0.0
     smoothing: float = 1.0
     top_clusters: int = 20
     negligible: float = 1e-3
@@ -51,7 +51,7 @@ class Settings:
     def __post_init__(self) -> None:
         check_choices(self, CHOICES)
         least = {"branching": 2, "top_clusters": 1, "max_passes": 1, "depth": 0, "refits": 0, "smoothing": 0}
-        for name, bound in (least | {"word_weight": 0, "region_weight": 0, "concentration": 0}).items():
+        for name, bound in (least | {"word_weight": 0, "region_weight": 0, "vector_precision": 0}).items():
             if (value := getattr(self, name)) is not None and not value >= bound:
                 raise ValueError(f"{name} must be at least {bound}, not {value!r}.")
         if not 0 <= self.negligible < 1:

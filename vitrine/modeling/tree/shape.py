@@ -1,16 +1,16 @@
 """The tree's shape, chosen from the data: how it grows, and how it is split, merged and pruned between passes of EM.
 
-Every change is proposed and judged on the works' sketches, one unit vector each, which is far cheaper than by EM.
+Every change is proposed and judged on the works' sketches, one short vector each, which is far cheaper than by EM.
 """
 
 import math
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Self
 
 import numpy as np
 
-from vitrine.modeling.tree import directions
-from vitrine.modeling.tree.observations import unit
+from vitrine.modeling.tree import centres
 from vitrine.modeling.tree.parameters import Parameters
 from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.topology import Topology
@@ -106,9 +106,9 @@ class Shaper:
         parameters, best = draft.finish()
         if (clusters := len(parameters.priors)) > MAX_GROUPS_REFINED:
             return parameters, best
-        points = directions.sample(self.sketches, 8 * directions.SAMPLE, self.rng)
-        centres = directions.refine(points, directions.centres_of(self.sketches, best, clusters))
-        return self.extinguish(parameters, directions.nearest(self.sketches, centres))
+        points = centres.sample(self.sketches, 8 * centres.SAMPLE, self.rng)
+        means = centres.refine(points, centres.centres_of(self.sketches, best, clusters))
+        return self.extinguish(parameters, centres.nearest(self.sketches, means))
 
     def _allowances(self, sizes: np.ndarray, level: int, groups: int) -> np.ndarray:
         """The most children that each leaf may get: the level's budget, shared in proportion to size."""
@@ -131,8 +131,8 @@ class Shaper:
             # Whatever the likelihood says, the levels that remain must be able to end in leaves of a readable size.
             room = self.sizes.most * self.settings.branching ** max(self.sizes.depth - draft.depths[leaf] - 1, 0)
             fewest = max(math.ceil(len(points) / room), 1 + (len(points) > self.sizes.most))
-            most = directions.best_count(points, range(min(fewest, most), most + 1), self.rng)
-        groups = directions.partition(points, most, self.sizes.least, self.rng)
+            most = centres.best_count(points, range(min(fewest, most), most + 1), self.rng)
+        groups = centres.partition(points, most, self.sizes.least, self.rng)
         if groups.any():
             draft.split(leaf, groups, beside=draft.depths[leaf] >= self.sizes.depth)
 
@@ -151,11 +151,10 @@ class Shaper:
             families.setdefault(draft.parents[leaf], []).append(leaf)
         for leaves in families.values():
             while len(leaves) > 1:
-                centres = unit(np.array([self.sketches[draft.members[leaf]].sum(0) for leaf in leaves]))
-                likeness = centres @ centres.T - 3 * np.eye(len(leaves))
-                first, second = (leaves[index] for index in np.unravel_index(likeness.argmax(), likeness.shape))
+                means = {leaf: self.sketches[draft.members[leaf]].mean(0) for leaf in leaves}
+                _, first, second = min((np.linalg.norm(means[a] - means[b]), a, b) for a, b in combinations(leaves, 2))
                 points = self.sketches[np.concatenate([draft.members[first], draft.members[second]])]
-                if len(points) > self.sizes.most or directions.best_count(points, range(1, 3), self.rng) == 2:
+                if len(points) > self.sizes.most or centres.best_count(points, range(1, 3), self.rng) == 2:
                     break
                 draft.merge(second, into=first)
                 leaves.remove(second)
@@ -169,6 +168,6 @@ class Shaper:
         parameters, best = draft.finish()
         if (orphans := best < 0).any():
             clusters = len(parameters.priors)
-            centres = directions.centres_of(self.sketches, np.where(orphans, clusters, best), clusters + 1)
-            best[orphans] = directions.nearest(self.sketches[orphans], centres[:-1])
+            means = centres.centres_of(self.sketches, np.where(orphans, clusters, best), clusters + 1)
+            best[orphans] = centres.nearest(self.sketches[orphans], means[:-1])
         return parameters, best

@@ -60,11 +60,17 @@ class Sketcher:
         words = Projection.fit(_weighted(works.words, rarity), WORD_DIMENSIONS)
         return cls(rarity, waves, words, Projection.fit(_pooled(works, waves), REGION_DIMENSIONS))
 
+    def weighted(self, words: sparse.csr_array) -> sparse.csr_array:
+        return _weighted(words, self.rarity)
+
+    def pooled(self, works: Observations) -> np.ndarray:
+        return _pooled(works, self.waves)
+
     def of_words(self, words: sparse.csr_array) -> np.ndarray:
-        return self.words(_weighted(words, self.rarity))
+        return self.words(self.weighted(words))
 
     def of_regions(self, works: Observations) -> np.ndarray:
-        return self.regions(_pooled(works, self.waves))
+        return self.regions(self.pooled(works))
 
     def __call__(self, works: Observations) -> np.ndarray:
         blocks = (works[start : start + SAMPLE] for start in range(0, len(works), SAMPLE))

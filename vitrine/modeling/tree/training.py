@@ -1,5 +1,6 @@
 """The course of a training: grow a tree, run EM, reshape, run EM again, and extinguish what is left too small."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from vitrine.modeling.corpus import Progress
 from vitrine.modeling.tree.membership import Membership
 from vitrine.modeling.tree.observations import Observations
 from vitrine.modeling.tree.parameters import Parameters
+from vitrine.modeling.tree.regrouping import regrouped
 from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.shape import Shaper
 from vitrine.modeling.tree.shards import MapShards, Shards
@@ -16,6 +18,7 @@ from vitrine.modeling.tree.topology import Topology
 
 PASSES_BETWEEN_CHANGES = 2
 RESHAPINGS = 3
+MAX_GROUPS_REGROUPED = 64
 # For scaling="top": passes between two estimates of each work's top clusters.
 PASSES_PER_SHORTLIST = 4
 # For scaling="subsets".
@@ -58,10 +61,13 @@ class Training:
         return self.parameters
 
     def _grow(self) -> None:
-        depth = self.shaper.sizes.depth
+        depth, branching = self.shaper.sizes.depth, self.settings.branching
+        regrouped_at = min(int(math.log(MAX_GROUPS_REGROUPED + 0.5, branching)), depth)
         for level in range(1, depth + 1):
             self.progress("Growing the tree", level - 1, depth)
             self.parameters, self.best = self.shaper.deepen(self.parameters, self.best, level)
+            if self.settings.shape == "data" and level == regrouped_at and len(self.parameters.priors) > 1:
+                self.parameters = regrouped(self.parameters, self.best, self.works, self.shaper.sketches, branching)
             if self.settings.scaling == "deepen" and level < depth:
                 self._settle()
                 self._passes(PASSES_BETWEEN_CHANGES)

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +12,6 @@ from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.corpus import Corpus, Document, Progress, no_progress
 from vitrine.modeling.tree import information
 from vitrine.modeling.tree.estimator import HierarchicalMixture
-from vitrine.modeling.tree.guide import encoding_width
 from vitrine.modeling.tree.observations import Observations, distribution
 from vitrine.modeling.tree.options import TreeOptions
 from vitrine.modeling.tree.parameters import Parameters
@@ -25,12 +23,15 @@ from vitrine.modeling.tree.summary import Summary, held_out, summarise
 from vitrine.modeling.tree.training import Start
 
 # Measured on held-out works; docs/model.md says how.
-WEIGHTS: dict[str, Any] = {"word_weight": 0.3, "region_weight": 0.1, "concentration": 40.0}
+WEIGHTS: dict[str, Any] = {"word_weight": 0.3, "region_weight": 0.1, "vector_precision": 150.0}
 MAX_WORDS = 8000
+# A word that is nearly always inferred as a hypernym, such as "external body part", is not shown to people.
+MIN_WRITTEN_SHARE = 0.2
 # The table of P(word | node) is dense, so a very large tree gets a smaller vocabulary.
 MAX_WORD_CELLS = 25_000_000
 # A collection that has changed size by more than this factor needs a tree of another size.
 MAX_GROWTH = 1.6
+OWN = ("size", "informative", "summary")
 
 
 @dataclass
@@ -39,6 +40,7 @@ class Tree:
     reader: Reader
     model: HierarchicalMixture
     size: int
+    informative: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # a mask over the vocabulary
     summary: Summary = field(default_factory=dict)
 
     @classmethod
@@ -62,21 +64,24 @@ class Tree:
         reader = Reader.fit(training, options.features, most_words, np.random.default_rng(options.seed))
         progress("Reading the works", 1, 2)
         tree, start = cls(options, reader, model, len(corpus)), None
-        if previous is not None and previous._suits(tree, training):
+        if previous is not None and previous._suits(tree):
             start = Start(previous.parents, previous.place(training).membership.best)
-        model.fit(reader.read(training), start=start, progress=progress, map_shards=map_shards or map_here)
+        works = reader.read(training)
+        model.fit(works, start=start, progress=progress, map_shards=map_shards or map_here)
         progress("Scoring the tree", 0, 1)
+        groups = model.parameters_.topology.level(information.GROUPS)[model.labels_]
+        tree.informative = ~information.uninformative(works.words, groups)
         tested = [corpus[row] for row in np.flatnonzero(hidden).tolist()]
         tree.summary = summarise(tree, tested, np.bincount(model.labels_)) | {"warm_start": start is not None}
         return tree
 
-    def _suits(self, new: "Tree", corpus: Corpus) -> bool:
+    def _suits(self, new: "Tree") -> bool:
         """Whether the new tree has this one's options, about its size, and the same kinds of feature."""
         return (
             self.options == new.options
             and 1 / MAX_GROWTH <= new.size / self.size <= MAX_GROWTH
             and self.reader.whitening.mean.shape == new.reader.whitening.mean.shape
-            and len(self.reader.guide.look.axes) in (len(new.reader.guide.look.axes), encoding_width(corpus))
+            and self.reader.guide.encoding_width == new.reader.guide.encoding_width
         )
 
     @property
@@ -105,11 +110,6 @@ class Tree:
     def word_prior(self) -> np.ndarray:
         return self.parameters.word_prior
 
-    @cached_property
-    def informative(self) -> np.ndarray:
-        """A mask over the vocabulary."""
-        return ~information.uninformative(self.parameters, self.reader.vocabulary.holders)
-
     @property
     def uninformative(self) -> list[str]:
         """The keys of words that all groups emit alike. They stay searchable, but describe nothing."""
@@ -120,7 +120,7 @@ class Tree:
         return Placement.of(self.parameters, self.model.membership(works), works.vectors)
 
     def points(self, documents: Corpus) -> np.ndarray:
-        """A unit vector for each work, close for works that the tree would put together."""
+        """A vector for each work, close for works that the tree would put together."""
         return self.reader.read(documents).vectors
 
     def query(self, keys: Iterable[str] = (), regions: np.ndarray | None = None) -> Observations:
@@ -141,7 +141,8 @@ class Tree:
 
     def top_words(self, scores: np.ndarray, count: int) -> list[str]:
         """The labels of the informative words with the highest scores above zero."""
-        scores = scores * self.informative
+        vocabulary = self.reader.vocabulary
+        scores = scores * self.informative * (vocabulary.written >= MIN_WRITTEN_SHARE * vocabulary.holders)
         best = np.argsort(-scores, kind="stable")[: 2 * count]
         return list(dict.fromkeys(self.word_labels[column] for column in best if scores[column] > 0))[:count]
 
@@ -155,14 +156,14 @@ class Tree:
         return distribution(self.model.region_words(self.reader.read([document])) * self.informative)
 
     def to_bundle(self) -> Bundle:
-        own = {"options": asdict(self.options), "size": self.size, "summary": self.summary}
+        own = {name: getattr(self, name) for name in OWN} | {"options": asdict(self.options)}
         return own | nest("reader", self.reader.to_bundle()) | nest("model", self.model.to_bundle())
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
         reader = Reader.from_bundle(unnest("reader", bundle))
         model = HierarchicalMixture.from_bundle(unnest("model", bundle))
-        return cls(TreeOptions(**bundle["options"]), reader, model, bundle["size"], bundle["summary"])
+        return cls(TreeOptions(**bundle["options"]), reader, model, *(bundle[name] for name in OWN))
 
 
 def _estimator(options: TreeOptions) -> HierarchicalMixture:

@@ -15,6 +15,9 @@ from vitrine.modeling.corpus import Corpus, Term
 HYPERNYM_DECAY = 0.6
 # A longer record is scaled down to this many words, so that an essay doesn't outvote its neighbours' titles.
 MAX_WORDS_PER_WORK = 24.0
+# Kinds of field: those that say what a work shows, its tags, and the rest.
+SUBJECT, TAG, OTHER = range(3)
+KINDS = {"title": SUBJECT, "description": SUBJECT, "object_name": SUBJECT, "tags": TAG}
 
 
 @dataclass(frozen=True)
@@ -47,24 +50,35 @@ class Vocabulary:
         return {key: column for column, key in enumerate(self.keys)}
 
     def counts(self, records: Iterable[Sequence[Term]]) -> sparse.csr_array:
-        """(records, vocabulary). A word counts once in a record, however many fields repeat it."""
-        column_of = self.columns.get
-        columns: list[int] = []
-        depths: list[int] = []
-        starts = [0]
-        for terms in records:
-            nearest: dict[int, int] = {}
-            for key, _, _, depth in terms:
-                if (column := column_of(key)) is not None and depth <= nearest.get(column, depth):
-                    nearest[column] = depth
-            columns += nearest
-            depths += nearest.values()
-            starts.append(len(columns))
-        entries = (
-            HYPERNYM_DECAY ** np.array(depths, np.float32),
-            np.array(columns, np.int32),
-            np.array(starts, np.int32),
-        )
-        counts = sparse.csr_array(entries, shape=(len(starts) - 1, len(self.keys)))
-        counts.data *= np.repeat(MAX_WORDS_PER_WORK / np.maximum(counts.sum(1), MAX_WORDS_PER_WORK), np.diff(starts))
-        return counts
+        return self.sightings(records).counts()
+
+    def sightings(self, records: Iterable[Sequence[Term]]) -> "Sightings":
+        lists, column_of = list(records), self.columns.get
+        terms = [term for record in lists for term in record]
+        columns = np.array([column_of(term.key, -1) for term in terms], np.int32)
+        depths = np.array([term.depth for term in terms], np.int8)
+        kinds = np.array([KINDS.get(term.field, OTHER) for term in terms], np.int8)
+        cells = np.repeat(np.arange(len(lists)), list(map(len, lists))) * len(self.keys) + columns
+        order = np.argsort(cells * 128 + depths)
+        order = order[columns[order] >= 0]
+        return Sightings((len(lists), len(self.keys)), cells[order], depths[order], kinds[order])
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """Every use of a vocabulary's words in some records, sorted by cell of the matrix of counts and then by depth."""
+
+    shape: tuple[int, int]
+    cells: np.ndarray
+    depths: np.ndarray
+    kinds: np.ndarray
+
+    def counts(self, kinds: Sequence[int] = (SUBJECT, TAG, OTHER)) -> sparse.csr_array:
+        """(records, vocabulary), from fields of these kinds. A word counts once, however many fields repeat it."""
+        chosen = np.flatnonzero(np.isin(self.kinds, kinds))
+        chosen = chosen[np.diff(self.cells[chosen], prepend=-1) > 0]
+        rows, columns = np.divmod(self.cells[chosen], max(self.shape[1], 1))
+        weights = HYPERNYM_DECAY ** self.depths[chosen].astype(np.float32)
+        weights *= MAX_WORDS_PER_WORK / np.bincount(rows, weights).clip(MAX_WORDS_PER_WORK)[rows]
+        starts = np.searchsorted(rows, np.arange(self.shape[0] + 1)).astype(np.int32)
+        return sparse.csr_array((weights, columns.astype(np.int32), starts), shape=self.shape)

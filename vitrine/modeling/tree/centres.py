@@ -1,22 +1,29 @@
-"""Clustering of unit vectors, which proposes the splits that EM then refines."""
+"""k-means on the works' sketches, which proposes the splits that EM then refines."""
 
 import numpy as np
 
-from vitrine.modeling.tree.observations import by_group, unit
+from vitrine.modeling.tree.observations import by_group
 
 SAMPLE = 4096
-ROUNDS = 15
-# The concentration under which held-out vectors are scored.
-CONCENTRATION = 100.0
+ROUNDS = 20
+# Held-out points are scored as if their spread lay along this many dimensions, as that of real sketches does.
+DIMENSIONS = 30
 
 
 def centres_of(points: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-    return unit(by_group(groups, count) @ points)
+    return by_group(groups, count) @ points / np.bincount(groups, minlength=count).clip(1)[:, None].astype(np.float32)
+
+
+def closeness(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """Minus half the squared distance, up to a constant for each point: (points, centres)."""
+    scores = points @ centres.T
+    scores -= 0.5 * np.einsum("cd,cd->c", centres, centres)
+    return scores
 
 
 def nearest(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     blocks = range(0, len(points), SAMPLE)
-    return np.concatenate([(points[start : start + SAMPLE] @ centres.T).argmax(1) for start in blocks])
+    return np.concatenate([closeness(points[start : start + SAMPLE], centres).argmax(1) for start in blocks])
 
 
 def sample(points: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarray:
@@ -25,22 +32,23 @@ def sample(points: np.ndarray, most: int, rng: np.random.Generator) -> np.ndarra
 
 
 def refine(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
-    """Lloyd's algorithm on the sphere."""
+    """Lloyd's algorithm."""
     groups = np.full(len(points), -1)
     for _ in range(ROUNDS):
         previous, groups = groups, nearest(points, centres)
         centres = centres_of(points, groups, len(centres))
-        if np.count_nonzero(groups != previous) <= len(points) // 200:
+        if np.count_nonzero(groups != previous) <= len(points) // 500:
             break
     return centres
 
 
 def _seeds(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Greedy k-means++: each seed is the best of a few points drawn in proportion to their distance."""
-    chosen, distances = [], np.full(len(points), 2.0)
+    """Greedy k-means++: each seed is the best of a few points drawn in proportion to their squared distance."""
+    halves = 0.5 * np.einsum("pd,pd->p", points, points)
+    chosen, distances = [], np.full(len(points), 4.0 * halves.max())
     for _ in range(count):
         drawn = np.searchsorted(np.cumsum(distances + 1e-9), rng.random(4) * distances.sum())
-        after = np.minimum(distances, np.maximum(1 - points[drawn] @ points.T, 0))
+        after = np.minimum(distances, np.maximum(halves - closeness(points, points[drawn]).T, 0))
         best = after.sum(1).argmin()
         chosen.append(drawn[best])
         distances = after[best]
@@ -50,12 +58,12 @@ def _seeds(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarr
 def k_means(points: np.ndarray, count: int, rng: np.random.Generator, tries: int = 1) -> np.ndarray:
     """The centres of the best of several runs."""
     runs = [refine(points, _seeds(points, count, rng)) for _ in range(tries)]
-    return max(runs, key=lambda centres: (points @ centres.T).max(1).sum())
+    return max(runs, key=lambda centres: closeness(points, centres).max(1).sum())
 
 
 def partition(points: np.ndarray, count: int, least: int, rng: np.random.Generator) -> np.ndarray:
     """Each point's group among at most `count`, numbered from 0 and none with fewer than `least` points."""
-    centres = k_means(sample(points, SAMPLE, rng), count, rng, tries=3)
+    centres = k_means(sample(points, SAMPLE, rng), count, rng, tries=4)
     sizes = np.bincount(nearest(points, centres), minlength=count)
     return nearest(points, centres[sizes >= min(least, sizes.max())])
 
@@ -65,13 +73,15 @@ def best_count(points: np.ndarray, counts: range, rng: np.random.Generator) -> i
     if len(counts) == 1:
         return counts[0]
     points = sample(points, SAMPLE // 4, rng)
+    points -= points.mean(0)
+    precision = DIMENSIONS / (points.var(0).sum() + 1e-6)
     scores = np.zeros(len(counts))
     for fold in range(3):
         held = np.arange(len(points)) % 3 == fold
         for index, count in enumerate(counts):
             centres = k_means(points[~held], count, rng)
             sizes = np.bincount(nearest(points[~held], centres), minlength=count) + 0.1
-            joint = CONCENTRATION * points[held] @ centres.T + np.log(sizes / sizes.sum())
+            joint = precision * closeness(points[held], centres) + np.log(sizes / sizes.sum())
             scores[index] += np.logaddexp.reduce(joint, axis=1).sum()
     # Each further group has to gain a nat, so that rounding never decides.
     return counts[int((scores - np.array(counts)).argmax())]
