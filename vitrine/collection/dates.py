@@ -48,19 +48,27 @@ _REWRITES = [
             r"\bdynasty \d+(?:-\d+)?\b(?! (?:bc|ad))|\d+\w\w(?:-\d+\w\w)? dynasty|\b(?:no|nr|vol|year)\.? ?\d{1,2}\b",
             " ",
         ),
-        (r"\b(?:circa|ca|c|about|approx|around)(?![a-z])\.? ?(?=[?\d])|[?~\[\]]", " "),
+        (r"\b(?:circa|ca|c|about|approx|around)(?![a-z])\.? ?(?=[?\d\[])", " "),
+        (r"[?~\[\]]", ""),
+        (r"\b([1-3]\w\w|last) 3th\b", r"\1 third"),
+        (r"\b(early|mid|[1-3]\w\w)(?: ?- ?| to | or |/)(?=mid|late|[2-4]\w\w (?:quarter|third))", r"\1+"),
         (r"\bmid-", "mid "),
         (r"\s+", " "),
     ]
 ]
 _ORDINAL_WORD = re.compile(rf"\b({'|'.join(reversed(_ORDINALS))})\b")
+_ROMANS = [
+    ten + one for ten in ("", "x", "xx") for one in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+][1:22]
+_ROMAN_CENTURY = re.compile(rf"\b({'|'.join(_ROMANS)})(?:e|ème|th)\b")
 # What follows one of these is about a later event, not the making.
 _AFTERWARDS = re.compile(
     r"\b(?:re)?(?:printed|cast|published|issued|mounted)|\b(?:restored|reworked|exhibited|acquired|altered|repaired)"
 )
 _CENTURY = r"(?:cent(?:ury|uries|\.|\b)|c\b|jh\b|jahrhundert|siècle|eeuw)"
 _MENTION = re.compile(
-    r"(?:(?P<part>early|mid(?:dle)?|late|beginning|end|(?:[1-4]\w\w|last|latter) (?:half|quarter|third))"
+    r"(?:(?P<part>(?:\w{3,5}\+)?(?:(?:[1-4]\w\w|last|latter) (?:half|quarter|third)"
+    r"|early|mid(?:dle)?|late|beginning|end))"
     r"(?: of)?(?: the)? ?)?(?P<before>\b(?:ad|ah) )?(?P<number>\d+)"
     rf"(?:(?P<ordinal>(?:st|nd|rd|th|e|ème)\b|\.(?= ?{_CENTURY}))(?! (?:half|quarter))|(?P<plural>s\b))?"
     rf"[ -]?(?:(?P<century>{_CENTURY})|(?P<millennium>millenni\w+))?\.? ?(?P<era>(?:bc|ad|ah)\b(?! \d))?"
@@ -70,19 +78,22 @@ _PARTS = {
     **dict.fromkeys(("mid", "middle"), (1 / 3, 2 / 3)),
     **dict.fromkeys(("late", "end"), (2 / 3, 1)),
 }
-_JOINERS = {"-", "/", "to", "or", "and", "- mid"}
+_JOINERS = {"-", "/", "to", "or", "and"}
 
 
 @lru_cache(maxsize=4096)
 def years(wording: str) -> Years | None:
     """The years that a date covers, or None if it names none. Raises `ImpossibleYear`."""
     text = wording[:MAX_LENGTH].casefold().strip()
+    if not text:
+        return None
     if signed := re.fullmatch(r"([-−]\d+)(?: ?(?:/|to|-|–) ?([-−]?\d+))?", text):
         first, last = (int(year.replace("−", "-")) for year in (signed[1], signed[2] or signed[1]))
         return checked(first, last)
+    text = _ORDINAL_WORD.sub(lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text)
+    text = _ROMAN_CENTURY.sub(lambda word: f"{_ROMANS.index(word[1]) + 1}th", text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    text = _ORDINAL_WORD.sub(lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text)
     spans = list(_spans(_AFTERWARDS.split(text)[0])) or list(_spans(text))
     return checked(min(first for first, _ in spans), max(last for _, last in spans)) if spans else None
 
@@ -165,6 +176,10 @@ def _completed(digits: str, previous: str) -> str:
 
 
 def _fraction(part: str) -> tuple[float, float]:
+    start, plus, end = part.partition("+")
+    if plus:
+        start = start if start in _PARTS else f"{start} {end.partition(' ')[2] or 'third'}"
+        return min(_fraction(start)[0], _fraction(end)[0]), _fraction(end)[1]
     if not part or part in _PARTS:
         return _PARTS.get(part, (0, 1))
     which, kind = part.split()

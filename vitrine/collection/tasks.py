@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -16,9 +18,23 @@ DRY_RUNS_KEPT_FOR = timedelta(days=7)
 @work.handler("import")
 def import_catalogue(run: work.Run) -> dict[str, Any]:
     options = Options(**run.params.get("options", {}))
-    about = {"job_key": run.job.pk, "started_by_id": run.job.started_by_id}
-    try:
+    with _as_job(run) as about:
         return summary(import_source(run.params["source"], options, run.progress, **about))
+
+
+@work.handler("import_sample")
+def import_sample(run: work.Run) -> dict[str, Any]:
+    from vitrine.collection.sample import importing
+
+    with _as_job(run) as about:
+        return importing.import_sample(run.progress, **about)
+
+
+@contextmanager
+def _as_job(run: work.Run) -> Iterator[dict[str, Any]]:
+    """Gives the fields that tie an import to its job, and makes a fault in the source the job's reason."""
+    try:
+        yield {"job_key": run.job.pk, "started_by_id": run.job.started_by_id}
     except SourceError as error:
         raise work.Failure(str(error)) from None
 

@@ -14,6 +14,7 @@ from vitrine.collection.importing.errors import SourceError
 
 ATTEMPTS = 3
 BACKOFF_SECONDS = 0.5
+CONNECT_SECONDS = 5
 SILENCE_SECONDS = 30
 HURRIED_SECONDS = 20
 MAX_SECONDS = 900
@@ -68,7 +69,7 @@ class Fetcher:
         self.attempts, self.max_seconds = (1, HURRIED_SECONDS) if hurried else (ATTEMPTS, MAX_SECONDS)
         self.client = httpx.Client(
             transport=None if allowed_hosts is None else _PublicOnly(allowed_hosts),
-            timeout=min(SILENCE_SECONDS, self.max_seconds / 4),
+            timeout=httpx.Timeout(min(SILENCE_SECONDS, self.max_seconds / 4), connect=CONNECT_SECONDS),
             follow_redirects=True,
             headers={"User-Agent": "Vitrine (collection importer)"},
         )

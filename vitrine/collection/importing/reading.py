@@ -1,6 +1,5 @@
 """The first step of an import and of its preview: a source's rows, and how to turn them into records."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 
@@ -54,8 +53,14 @@ def _tag_separator(first: Sequence[Row], by_field: Mapping[str, list[str]], sour
     cells = [cell for row in first for column in by_field.get("tags", ()) if (cell := row.cells.get(column))]
     if not all(isinstance(cell, str) and values.entries(cell) == [values.text(cell)] for cell in cells):
         return ""
-    lists = [cell for cell in cells if re.search(r",\S|, [a-z]|,\D*,", re.sub(r"\(.*?\)", "", cell))]
-    if 4 * len(lists) <= len(cells):
+    if 4 * sum(map(_is_comma_list, cells)) <= len(cells):
         return ""
     source.note("Tags were split at commas. If a comma belongs inside a tag, give their separator (--tag-separator).")
     return ","
+
+
+def _is_comma_list(cell: str) -> bool:
+    pieces = [piece.split() for piece in values.items(cell, ",")]
+    if len(pieces) < 2 or any(len(words) > 3 or words[0][0].isdigit() for words in pieces):
+        return False
+    return len(pieces) > 2 or ", " not in cell or pieces[1][0].islower()

@@ -15,11 +15,12 @@ from vitrine.collection.importing.rows import Record, Rejected, Row
 MAX_ID_LENGTH = 255
 MAX_TAG_LENGTH = 500
 MAX_IMAGES = 2000
+MAX_DISAGREEMENT = 100
 TEXTS = (
     *("accession_number", "title", "date", "medium", "classification", "object_name", "culture", "period"),
     *("department", "description", "dimensions", "credit", "source", "url", "alt_text", "advisory"),
 )
-_NOT_A_PICTURE = re.compile(r"\.(?:pdf|mp[34]|mov|wav|ogg|webm|docx?|html?|txt|glb|zip)$", re.I)
+_NOT_A_PICTURE = re.compile(r"\.(?:pdf|mp[34]|mov|wav|ogg|webm|docx?|html?|txt|glb|zip|[ct]sv|xlsx?|xml|json)$", re.I)
 _KINDS_WITHOUT_PICTURE = frozenset({"video", "audio", "pdf", "record"})
 _KINDS_OF_SET = frozenset({"item set", "itemset", "item_sets"})
 _YEAR = re.compile(r"\(?([-+]?\d+)(?:\.0*|-\d\d-\d\d.*)?\)?")
@@ -139,28 +140,38 @@ def _add_lists(record: Record, filled: _Cells, tag_separator: str, kind: str) ->
             [link for cell in filled[field] for link in values.links(cell) if not _NOT_A_PICTURE.search(link)]
             for field in ("images", "thumbnail", "more_images")
         )
-        links = list(dict.fromkeys([*(small if kind in _KINDS_WITHOUT_PICTURE else main or small), *more]))
+        main = [] if kind in _KINDS_WITHOUT_PICTURE else main
+        links = list(dict.fromkeys([*(main or small), *more]))
+        record.has_only_thumbnail = not (main or more)
         fields["image_sources"] = links[:MAX_IMAGES]
         if len(links) > MAX_IMAGES:
             record.warnings.append(f"only the first {MAX_IMAGES:,} of its {len(links):,} images are imported")
 
 
 def _add_years(record: Record, filled: _Cells) -> None:
-    """Columns of years are trusted over the wording, which fills in for them."""
+    """Columns of years are trusted over the wording, unless they are impossible or far from it."""
     if not ("date" in filled or "year_from" in filled or "year_to" in filled):
         return
     wording = record.values.get("date", "")
-    span = None
+    worded = given = fault = None
+    try:
+        worded = dates.years(wording)
+    except dates.ImpossibleYear as error:
+        fault = error
     try:
         first, last = _bound(filled.first("year_from"), 0), _bound(filled.first("year_to"), 1)
-        if first is None or last is None:
-            span = dates.years(wording)
         if (known := first or last) is not None:
-            low, high = span or (known, known)
-            span = dates.checked(first or min(low, known), last or max(high, known))
+            low, high = worded or (known, known)
+            given = dates.checked(first or min(low, known), last or max(high, known))
     except dates.ImpossibleYear as error:
-        span = None
-        record.warnings.append(f"the date{f' “{wording[:80]}”' if wording else ''} gets no range of years: {error}")
+        fault = error
+    # Systems write 400 for 400 B.C., and 17 for the 17th century.
+    if given and worded and max(given[0] - worded[1], worded[0] - given[1]) > MAX_DISAGREEMENT:
+        given = None
+    span = given or worded
+    if fault and not given:
+        outcome = "its years are taken from the wording" if span else "it gets no range of years"
+        record.warnings.append(f"the date{f' “{wording[:80]}”' if wording else ''}: {fault}, so {outcome}")
     record.values["year_from"], record.values["year_to"] = span or (None, None)
 
 

@@ -25,6 +25,7 @@ class Record:
     base: str = ""
     values: dict[str, Any] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
+    has_only_thumbnail: bool = False
 
 
 class Rejected(Exception):

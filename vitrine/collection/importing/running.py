@@ -6,7 +6,6 @@ from contextlib import closing
 from dataclasses import asdict
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from vitrine.collection.batches import BATCH_SIZE, batched
@@ -21,7 +20,7 @@ from vitrine.collection.importing.sources import Source
 from vitrine.collection.importing.staging import Stage
 from vitrine.collection.importing.values import text
 from vitrine.collection.importing.writing import Writer
-from vitrine.collection.models import Image, ImportRun, Work
+from vitrine.collection.models import ImportRun, Work
 from vitrine.collection.visibility import COPYRIGHT_SIZE
 
 __all__ = ["Progress", "import_source", "summary"]
@@ -49,8 +48,6 @@ def import_source(
                 run.delete()
             raise
         total = stage.count()
-        if total and not is_sample:
-            _clear_sample(source)
         writer, pictures = Writer(report, options, is_sample), Pictures(source)
         for number, records in enumerate(batched(stage.records())):
 
@@ -62,6 +59,8 @@ def import_source(
             writer.write(records)
             advance(1)
         writer.unpublish(leaving)
+        if writer.samples:
+            source.note(f"The {writer.samples:,} sample works {'would be' if options.dry_run else 'were'} removed.")
         run.finished_at = timezone.now()
         report.save([*source.notes, *_notes(report)])
         return run
@@ -138,20 +137,6 @@ def _leaving(source: Source, stage: Stage, report: Report) -> array:
         source.note(objection)
         report.guard = objection
     return leaving
-
-
-@transaction.atomic
-def _clear_sample(source: Source) -> None:
-    samples = Work.objects.filter(is_sample=True)
-    if count := samples.count():
-        source.note(f"The {count:,} sample works {'would be' if source.options.dry_run else 'were'} removed.")
-        if not source.options.dry_run:
-            image_ids = list(samples.values_list("images__image", flat=True))
-            runs = set(samples.values_list("created_in", flat=True))
-            samples.delete()
-            ImportRun.objects.filter(pk__in=runs).delete()
-            for batch in batched(image_ids):
-                Image.objects.filter(pk__in=batch, uses=None).delete()
 
 
 def _notes(report: Report) -> Iterator[str]:

@@ -55,14 +55,18 @@ class Stage:
         self.db.execute("CREATE INDEX by_identifier ON records (identifier)")
         for parent_id, data in self.db.execute("SELECT parent, data FROM views"):
             view = _unpacked(data)
+            view.parent = ""
             found = self.db.execute("SELECT name, data FROM records WHERE identifier = ?", (parent_id,)).fetchone()
             if found is None:
                 yield view
                 continue
             parent = _unpacked(found[1])
             fields, extra = parent.values, parent.values["extra"]
-            if view.values.get("published", True) and not view.values.get("image_withheld"):
-                fields["image_sources"] = _joined(fields.get("image_sources", []), view.values.get("image_sources", []))
+            is_shown = view.values.get("published", True) and not view.values.get("image_withheld")
+            if is_shown and view.values.get("image_sources"):
+                if parent.has_only_thumbnail:
+                    fields["image_sources"], parent.has_only_thumbnail = [], False
+                fields["image_sources"] = _joined(fields.get("image_sources", []), view.values["image_sources"])
                 if view.values.get("in_copyright"):
                     fields["in_copyright"] = True
             extra["Views"] = "\n".join(filter(None, (extra.get("Views"), view.values.get("title"))))
@@ -114,7 +118,7 @@ def _joined(first: list[str], second: list[str]) -> list[str]:
 
 
 def _packed(record: Record) -> str:
-    return json.dumps([record.place, record.identifier, record.key, "", record.base, record.values, record.warnings])
+    return json.dumps([getattr(record, name) for name in Record.__slots__])
 
 
 def _unpacked(data: str) -> Record:

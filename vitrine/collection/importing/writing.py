@@ -1,17 +1,19 @@
 """Comparing records with the collection and writing what differs. A dry run does all but the writing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from django.db import transaction
 
 from vitrine.collection.batches import batched
 from vitrine.collection.importing import merging, states
+from vitrine.collection.importing.errors import SourceError
 from vitrine.collection.importing.options import Options
 from vitrine.collection.importing.reports import Report
 from vitrine.collection.importing.rows import Record
 from vitrine.collection.importing.states import State
-from vitrine.collection.models import ImportChange, Revision
+from vitrine.collection.models import Image, ImportChange, Revision, Work
 
 # A new work needs one of these. A row with none is a footer, or meant for a work that isn't here.
 _SUBSTANCE = ("title", "object_name", "description", "artists", "accession_number", "medium", "tags", "image_sources")
@@ -22,6 +24,8 @@ CURATED = ("edited_fields", "tag_decisions")
 class Writer:
     def __init__(self, report: Report, options: Options, is_sample: bool) -> None:
         self.report, self.options, self.run, self.is_sample = report, options, report.run, is_sample
+        # How many sample works made way, or would.
+        self.samples = 0
 
     @transaction.atomic
     def write(self, records: Sequence[Record]) -> None:
@@ -41,7 +45,7 @@ class Writer:
         for record in records:
             state = existing.get(record.identifier) or self._blank(record.identifier)
             if not state["id"] and not any(map(record.values.get, _SUBSTANCE)):
-                reason = "no work has this id, and the row has no title, image or description to make one from"
+                reason = "it matches no work, and has no title, image or description to make one from"
                 self.report.reject(record.place, record.identifier, reason, {"id": record.identifier})
                 continue
             changed = merging.changes(record, state, self.options.overwrite_edits)
@@ -54,11 +58,14 @@ class Writer:
             action = "updated" if shown or state["id"] in earlier else "unchanged"
             self.report.count("created" if state["created_in_id"] == self.run.pk else action, state, shown)
             self._note(record, after)
-        if not self.options.dry_run:
+        if self.options.dry_run:
+            self.samples = self.samples or (Work.objects.filter(is_sample=True).count() if new else 0)
+            return
+        with self._apart_from_samples() if new else nullcontext():
             states.create(new)
-            curated = [state for state in new if any(state[name] for name in CURATED)]
-            self._remember((state, {}, {name: state[name] for name in CURATED}) for state in curated)
-            self._alter(altered)
+        curated = [state for state in new if any(state[name] for name in CURATED)]
+        self._remember((state, {}, {name: state[name] for name in CURATED}) for state in curated)
+        self._alter(altered)
 
     def unpublish(self, keys: Iterable[int]) -> None:
         for batch in batched(keys):
@@ -69,6 +76,22 @@ class Writer:
                     self.report.count("unpublished", state, {"published": False})
                 if not self.options.dry_run:
                     self._alter(altered)
+
+    @contextmanager
+    def _apart_from_samples(self) -> Iterator[None]:
+        """Sample works go in the same transaction that brings a museum's own."""
+        others = Work.objects.filter(is_sample=not self.is_sample)
+        if not others.exists():
+            yield
+            return
+        if self.is_sample:
+            raise SourceError("The collection has works of its own now, so the sample was left out.")
+        image_ids = list(others.values_list("images__image", flat=True))
+        self.samples += others.count()
+        others.delete()
+        yield
+        for batch in batched(image_ids):
+            Image.objects.filter(pk__in=batch, uses=None).delete()
 
     def _blank(self, identifier: str) -> State:
         return states.BLANK | {"identifier": identifier, "is_sample": self.is_sample, "created_in_id": self.run.pk}

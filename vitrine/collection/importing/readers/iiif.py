@@ -54,7 +54,8 @@ def _cells(manifest: dict[str, Any]) -> dict[str, Any]:
         found = [*listed(cells.get(label)), *_texts(pair.get("value"))]
         cells[label] = found[0] if len(found) == 1 else found
     statement = _texts(manifest.get("attribution")) or [
-        words for node in nodes(manifest, "requiredStatement") for words in _texts(node.get("value"))
+        ": ".join([*_texts(node.get("label"))[:1], " ".join(_texts(node.get("value")))])
+        for node in nodes(manifest, "requiredStatement")
     ]
     own = {
         "id": is_url(uri(manifest)) and linked_data.identifier(uri(manifest)),

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 from vitrine.collection.importing import columns
 from vitrine.collection.importing.errors import SourceError
 from vitrine.collection.importing.readers import iiif, linked_art, paging, text
+from vitrine.collection.importing.readers.linked_data import nodes
 from vitrine.collection.importing.rows import Row
 from vitrine.collection.importing.sources import Document, Source
 
@@ -42,6 +43,10 @@ def _rows(place: str, entry: Any, document: Document, source: Source) -> Iterato
         with source.linked(reference, base) as linked, text.open_text(linked, source) as file:
             return _parsed("".join(text.lines(file)), linked.name), linked.base
 
+    # A record may be wrapped in its id, or in a word such as "artwork".
+    if isinstance(entry, dict) and len(entry) == 1 and isinstance(inner := next(iter(entry.values())), dict):
+        name = next(iter(entry))
+        entry = {"id": name, **inner} if any(map(str.isdigit, name)) else inner
     if isinstance(entry, Row):
         yield entry
     elif not isinstance(entry, dict):
@@ -104,13 +109,8 @@ def _unwrapped(value: Any, depth: int = 0) -> list[Any]:
     if len(tables := [inner for inner in value.values() if _is_table(inner)]) == 1:
         return tables[0]
     if all(isinstance(inner, dict) for inner in value.values()):
-        # Records by id. Each may be wrapped once more, and then has its own.
-        return [{"id": key, **each} for key, inner in value.items() for each in _only_dicts(_unwrapped(inner, 3))]
+        return [{key: inner} if len(value) == 1 else {"id": key, **inner} for key, inner in value.items()]
     return [value]
-
-
-def _only_dicts(entries: list[Any]) -> list[dict[str, Any]]:
-    return [entry for entry in entries if isinstance(entry, dict)]
 
 
 def _is_table(value: Any) -> bool:
@@ -159,7 +159,7 @@ def _with_known_layouts(cells: dict[str, Any]) -> dict[str, Any]:
         cells["image"] = CHICAGO_IMAGE.format(cells["image_id"])
     # Omeka Classic lists its fields as pairs.
     if _is_table(cells.get("element_texts")):
-        for pair in _only_dicts(cells.pop("element_texts")):
+        for pair in nodes(cells.pop("element_texts")):
             name = f"Dublin Core:{dict(_flattened(pair)).get('element.name')}"
             cells[name] = [*cells.get(name, ()), pair.get("text")]
     return cells

@@ -1,0 +1,1 @@
+"""Something to look at before a museum imports its own works."""

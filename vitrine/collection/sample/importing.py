@@ -1,0 +1,65 @@
+"""Fetches the sample from Cleveland, or draws one, and imports it."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+
+from vitrine.collection.importing import sources
+from vitrine.collection.importing.errors import SourceError
+from vitrine.collection.importing.options import Options
+from vitrine.collection.importing.readers import formats, paging
+from vitrine.collection.importing.running import Progress, import_source, summary
+from vitrine.collection.models import ImportRun, Work
+from vitrine.collection.sample import drawn
+
+SIZE = 1000
+CLEVELAND = "The Cleveland Museum of Art"
+QUERY = {"cc0": 1, "has_image": 1, "limit": 100, "skip": 0}
+WEB_IMAGE = "images.web.url"
+
+
+def import_sample(progress: Progress, **about: Any) -> dict[str, Any]:
+    """The import's summary, with which sample it was. A collection that has works gets none."""
+    is_unfinished = Work.objects.filter(is_sample=True, created_in__finished_at=None).exists()
+    if Work.objects.exists() and not is_unfinished:
+        return {**summary(ImportRun(pk=0)), "run": None, "sample": None}
+    with tempfile.TemporaryDirectory(prefix="vitrine-sample-") as folder:
+        catalogue = Path(folder, "catalogue.jsonl")
+        try:
+            kind, notes = "cleveland", []
+            _write(catalogue, _from_cleveland(progress))
+        except SourceError as error:
+            kind, notes = "drawn", [f"No sample could be downloaded, so Vitrine drew one of its own. {error}"]
+            _write(catalogue, drawn.draw_into(Path(folder), progress))
+        run = import_source(str(catalogue), Options(), progress, is_sample=True, **about)
+    run.source = f"Sample works from {CLEVELAND}" if kind == "cleveland" else "Sample works drawn by Vitrine"
+    run.report["notes"] = [*notes, *run.report["notes"]]
+    run.save()
+    return {**summary(run), "sample": kind}
+
+
+def _from_cleveland(progress: Progress) -> Iterator[dict[str, Any]]:
+    """If the server stops answering part of the way, the works so far are the sample."""
+    count = 0
+    progress("Asking for the sample collection", 0, SIZE)
+    try:
+        with sources.opened(paging.with_query(settings.VITRINE_SAMPLE_URL, QUERY), Options()) as source:
+            free = (row for row in formats.rows(source) if row.cells.get("share_license_status") == "CC0")
+            for count, row in enumerate(islice((row for row in free if row.cells.get(WEB_IMAGE)), SIZE), 1):
+                progress("Asking for the sample collection", count, SIZE)
+                yield {**row.cells, "source": CLEVELAND, "image": sources.address(row.cells[WEB_IMAGE], row.base)}
+    except SourceError:
+        if not count:
+            raise
+    if not count:
+        raise SourceError(f"{settings.VITRINE_SAMPLE_URL} listed no CC0 work with an image.")
+
+
+def _write(path: Path, records: Iterator[dict[str, Any]]) -> None:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record, default=str) + "\n" for record in records)
