@@ -20,10 +20,10 @@ def publish(version: ModelVersion) -> None:
         succession.hand_over(publication.live, version)
     ModelVersion.objects.filter(pk=version.pk).update(published_at=timezone.now(), held_because="")
     publication.previous, publication.live = publication.live, version
-    publication.curation += 1
     # Works that changed after this version was trained have yet to be placed in its tree.
     publication.caught_up_to = version.revision
     publication.save()
+    Publication.note_curation()
 
 
 @transaction.atomic

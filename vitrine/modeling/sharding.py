@@ -1,6 +1,6 @@
 """EM on several workers: each sums one shard's statistics, through the database alone."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django.conf import settings
@@ -11,9 +11,7 @@ from vitrine.jobs import status, work
 from vitrine.jobs.models import Job
 from vitrine.modeling import storage
 from vitrine.modeling.bundle import Bundle
-from vitrine.modeling.tree import shard_statistics
-
-MapShards = Callable[[Bundle, Sequence[Bundle]], Iterable[Bundle]]
+from vitrine.modeling.tree import MapShards, shard_statistics
 
 
 def mapper(run: work.Run, works: int) -> MapShards | None:

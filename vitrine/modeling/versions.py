@@ -58,7 +58,7 @@ Identity = tuple[int, datetime]
 
 
 def state() -> tuple[Identity | None, int]:
-    """The live version's identity and the count of curators' changes, in one small query."""
+    """The live version's identity and the stamp of curators' latest change, in one small query."""
     row = Publication.objects.values_list("live", "live__created_at", "curation").first()
     pk, created_at, curation = row or (None, None, 0)
     return ((pk, created_at) if pk and created_at else None), curation

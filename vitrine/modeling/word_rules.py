@@ -21,7 +21,7 @@ def never_inferred_words() -> frozenset[str]:
 
 @lru_cache(maxsize=1)
 def never_inferred(curation: int) -> "NeverInferred":
-    """The matcher as of `versions.state()`'s count of curators' changes."""
+    """The matcher as of the stamp that `versions.state()` gives."""
     return matcher(never_inferred_words())
 
 

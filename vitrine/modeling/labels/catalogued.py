@@ -23,6 +23,7 @@ EMPTY_WORDS = frozenset(
 )
 LONGEST_NAME = 2  # In words, for a kind or a culture that is used as the catalogue has it.
 ANCIENT_UNTIL = 500
+OPENING = 300  # Characters of a description, in which it may say what an object is made of.
 
 _AFTER_HEAD = re.compile(r"[,;:(|/\[]| [-–—] |\b(?:of|with|for|from|in|on|and|or|by|depicting|showing)\b", re.I)
 _CLASS_PARTS = re.compile(r"[-|,;/]")
@@ -44,8 +45,13 @@ def kinds_of(document: Document, english: bool) -> set[Trait]:
 
 def titled_kinds(document: Document, english: bool) -> Traits:
     """An object's title often starts by naming it: "Marble head of a youth". A picture's title names its subject."""
-    traits = next((_named_kind(title.rpartition("|")[2], english) for title in document.text.get("title", ())), ())
-    return traits if any(not trait.cost for trait in traits) else ()
+    traits = _named_kind(_title(document), english)
+    return traits if any(map(glossary.is_shipped, traits)) else ()
+
+
+def _title(document: Document) -> str:
+    """Where a title is given in two scripts, the English comes last."""
+    return next(iter(document.text.get("title", ())), "").rpartition("|")[2].strip()
 
 
 @_REMEMBERED
@@ -55,9 +61,8 @@ def _named_kind(name: str, english: bool) -> Traits:
     key = key_of(head)
     while key[-1:] == ("fragment",):
         head, key = head.rpartition(" ")[0], key[:-1]
-    whole = next(table.scan(key_of(name)), ()) if key_of(name)[-2:] == ("album", "leaf") else ()
-    known = whole or table.ending(key) or _kind_by_wordnet(key)
-    if not 0 < len(key) <= LONGEST_NAME or key in table.synonyms or not EMPTY_WORDS.isdisjoint(key) or whole:
+    known = table.ending(key) or _kind_by_wordnet(key)
+    if not 0 < len(key) <= LONGEST_NAME or key in table.synonyms or not EMPTY_WORDS.isdisjoint(key):
         return known
     if any(next(other.scan(key[:-1]), None) for other in (*glossary.modifiers().values(), glossary.themes())):
         return known  # "Marble head" is made of two traits.
@@ -99,7 +104,8 @@ def materials_of(document: Document, picture: bool) -> Traits:
     text = document.text
     if picture:
         return tuple(trait for medium in text.get("medium", ()) for trait in _techniques(medium))
-    names = (*text.get("medium", ()), *text.get("classification", ()))
+    names = (*text.get("medium", ()), *text.get("classification", ()), *_title(document).split()[:1])
+    names += tuple(description[:OPENING] for description in text.get("description", ()))
     return next(filter(None, map(_material, names)), ())
 
 
@@ -113,23 +119,35 @@ def _material(name: str) -> Traits:
     return next(glossary.modifiers()["material"].scan(key_of(name)), ())
 
 
-def origins_of(document: Document) -> Traits:
-    """From the culture, or from a tag such as "Chinese art". A tag such as "Venice" is only a subject."""
-    cultures = [*document.text.get("culture", ())]
-    cultures += (tag for tag in document.tags if key_of(tag)[1:] in (("art",), ("culture",)) and _origin(tag, False))
-    return _origin(cultures[0], True) if cultures else ()
+def origins_of(document: Document, picture: bool) -> Traits:
+    """From the culture; else from a tag such as "Chinese art", a title such as "Attic krater", or the department."""
+    text = document.text
+    if cultures := text.get("culture"):
+        return _origin(cultures[0]) or _culture_as_it_stands(cultures[0])
+    names = [tag for tag in document.tags if key_of(tag)[1:] in (("art",), ("culture",))]
+    names += [] if picture else _title(document).split()[:1]
+    names += (
+        name for name in text.get("department", ()) if len(list(_origins().scan(key_of(name)))) == 1 and "," not in name
+    )
+    return next(filter(None, map(_origin, names)), ())
+
+
+def _origins() -> glossary.Table:
+    return glossary.modifiers()["origin"]
 
 
 @_REMEMBERED
-def _origin(culture: str, as_it_stands: bool) -> Traits:
-    key = key_of(culture)
-    # The indigenous peoples of the Americas are neither "American" nor "Indian" in the glossary's sense.
-    native = not {"native", "indigenous"}.isdisjoint(key) or {"american", "indian"} <= set(key)
-    if not native and (found := list(glossary.modifiers()["origin"].scan(key))):
-        return found[-1] if "(" in culture and key[0] == "pakistan" else found[0]
+def _origin(name: str) -> Traits:
+    key = key_of(name)
+    # Native American and African American works are neither "Indian" nor "African" in the glossary's sense.
+    is_a_people = "american" in key and not {"african", "asian", "indian", "indigenous", "native"}.isdisjoint(key)
+    return () if is_a_people else next(_origins().scan(key), ())
+
+
+def _culture_as_it_stands(culture: str) -> Traits:
     name = re.sub(r" (peoples?|culture)$", "", _AFTER_HEAD.split(culture)[0].strip())
-    fits = 0 < len(key_of(name)) <= LONGEST_NAME and name[0].isupper() and EMPTY_WORDS.isdisjoint(key)
-    return (Trait(Slot.ORIGIN, "", name, 0.04),) if fits and as_it_stands else ()
+    fits = 0 < len(key_of(name)) <= LONGEST_NAME and name[0].isupper() and EMPTY_WORDS.isdisjoint(key_of(name))
+    return (Trait(Slot.ORIGIN, "", name, 0.04),) if fits else ()
 
 
 def eras_of(document: Document) -> Iterator[Trait]:
@@ -142,7 +160,17 @@ def eras_of(document: Document) -> Iterator[Trait]:
         if end < ANCIENT_UNTIL:
             yield Trait(Slot.ERA, "", "ancient")
         elif start > 0 and end - start <= 100:
-            yield Trait(Slot.ERA, "", f"{ordinal((start + end) // 200 + 1)}-century", 0.03)
+            yield from _centuries((start + end) // 2, precise=end - start <= 30)
+
+
+def _centuries(year: int, precise: bool) -> Iterator[Trait]:
+    number = year // 100 + 1
+    century = f"{ordinal(number)}-century"
+    yield Trait(Slot.ERA, "", century, 0.01)
+    yield Trait(Slot.ERA, "", f"{ordinal(number - 1)}–{century}", 0.07)
+    yield Trait(Slot.ERA, "", f"{ordinal(number)}–{ordinal(number + 1)}-century", 0.07)
+    if precise:
+        yield Trait(Slot.ERA, "", ("early ", "mid-", "late ")[year % 100 * 3 // 100] + century, 0.03)
 
 
 def artists_of(document: Document) -> Iterator[Trait]:

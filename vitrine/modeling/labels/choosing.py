@@ -6,27 +6,31 @@ A set of works is an integer with a bit for each, so that "and", "or" and counti
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from vitrine.modeling.labels import wording
+from vitrine.modeling.labels import glossary, wording
 from vitrine.modeling.labels.traits import WORKS, Phrase, Profile, Slot, Trait
 
 # A label's merit is the share of its group that it is true of, adjusted by these, which are in the same unit.
-NEARLY_ALL, NEARLY_ALL_DISCOUNT = 0.75, 0.6  # A few strays don't turn "Helmets" into "Armor".
+NEARLY_ALL, NEARLY_ALL_DISCOUNT = 0.85, 0.7  # A few strays don't turn "Helmets" into "Armor".
 SIBLING_SHARE = 0.5  # Of its siblings' works that it is also true of: midway between all of them and the likest.
+CONFUSABLE, CONFUSABLE_FROM = 0.13, 0.8  # When it is nearly as true of a sibling.
 TELLING = 0.07  # For each nat by which it is rarer in the whole collection.
-UNDER_HALF = 0.6
+UNDER_HALF = 1.0
 FURTHER_PHRASE = 0.09
 ATTACHED = {
     Slot.LOOK: 0.3,
-    Slot.ERA: 0.1,
-    Slot.ORIGIN: 0.045,
-    Slot.MATERIAL: 0.06,
-    Slot.THEME: 0.04,
-    Slot.SUBJECT: 0.05,
-    Slot.ARTIST: 0.07,
+    Slot.ERA: 0.07,
+    Slot.ORIGIN: 0.03,
+    Slot.MATERIAL: 0.04,
+    Slot.THEME: 0.03,
+    Slot.SUBJECT: 0.035,
+    Slot.ARTIST: 0.05,
 }
 AS_HEAD = {Slot.THEME: -0.02, Slot.KIND: 0.0, Slot.SUBJECT: 0.07, Slot.KEYWORD: 0.08}
+BROAD = 0.035  # For a kind or an origin that has narrower ones.
+BARE_SITTERS = 0.12  # "Images of men" says little.
 EACH_LETTER_OVER = 0.005
 SHORT, LONGEST = 24, 48
 # How far a work whose record is silent is left out of the count, for the group itself and for its siblings.
@@ -130,12 +134,10 @@ class Search:
             (share - NEARLY_ALL_DISCOUNT * max(0.0, share - NEARLY_ALL)) * (1 - TELLING * math.log(overall))
             - SIBLING_SHARE * (elsewhere[0] + max(elsewhere)) / 2
             - UNDER_HALF * max(0.0, 0.55 - share)
+            - CONFUSABLE * (max(elsewhere) > CONFUSABLE_FROM * share)
             - FURTHER_PHRASE * (len(phrases) - 1)
         )
-        costs = {}
-        for phrase in phrases:
-            head = wording.head_of(phrase)
-            costs.update({trait: trait.cost + (AS_HEAD if trait is head else ATTACHED)[trait.slot] for trait in phrase})
+        costs = dict(cost for phrase in phrases for cost in _costs(phrase))
         return Candidate(merit - sum(costs.values()), phrases, evidence)
 
     def _worded(self, candidate: Candidate) -> Candidate:
@@ -155,6 +157,18 @@ class Search:
         for trait in phrase:
             works &= self.traits[trait].certain
         return works
+
+
+@lru_cache(maxsize=50_000)
+def _costs(phrase: Phrase) -> list[tuple[Trait, float]]:
+    head = wording.head_of(phrase)
+
+    def cost(trait: Trait) -> float:
+        if trait != head:
+            return ATTACHED[trait.slot] + BROAD * (trait.slot == Slot.ORIGIN and glossary.is_broad(trait))
+        return AS_HEAD[trait.slot] + BROAD * glossary.is_broad(trait) + BARE_SITTERS * (trait.alone in wording.SITTERS)
+
+    return [(trait, trait.cost + cost(trait)) for trait in phrase]
 
 
 def _share(evidence: Evidence, works: int, doubt: float) -> float:

@@ -59,7 +59,8 @@ def _rows(name: str) -> Iterator[tuple[int, list[str]]]:
 
 @cache
 def kinds() -> Table:
-    table, path = Table(), []
+    table = Table()
+    path: list[Trait] = []
     for depth, (name, *rest) in _rows("kinds.txt"):
         path[depth:] = [PICTURE if name == "[pictures]" else Trait(Slot.KIND, name)]
         table.add(tuple(path[::-1]), path[-1].alone, *rest)
@@ -68,7 +69,23 @@ def kinds() -> Table:
 
 def broader(trait: Trait) -> Traits:
     """A kind and those above it; nothing for another trait."""
-    return (trait, *kinds().ending(key_of(trait.alone))) if trait.slot == Slot.KIND else ()
+    return tuple(dict.fromkeys((trait, *kinds().ending(key_of(trait.alone))))) if trait.slot == Slot.KIND else ()
+
+
+def is_shipped(trait: Trait) -> bool:
+    """Whether a kind is one of the glossary's, rather than a catalogue's own word."""
+    return trait.slot == Slot.KIND and not trait.cost
+
+
+def is_broad(trait: Trait) -> bool:
+    return trait in _broad_traits()
+
+
+@cache
+def _broad_traits() -> frozenset[Trait]:
+    return frozenset(
+        trait for table in (kinds(), modifiers()["origin"]) for traits in table.entries.values() for trait in traits[1:]
+    )
 
 
 @cache
@@ -83,7 +100,8 @@ def themes() -> Table:
 def modifiers() -> dict[str, Table]:
     """The tables "material", "technique" (what pictures are made with) and "origin"."""
     tables: dict[str, Table] = defaultdict(Table)
-    heading, path = "", []
+    heading = ""
+    path: list[Trait] = []
     for depth, (name, *rest) in _rows("modifiers.txt"):
         if depth == 0:
             heading = name

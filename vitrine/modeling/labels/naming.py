@@ -20,8 +20,8 @@ GROUP_SAMPLE = 240
 COLLECTION_SAMPLE = 400
 CANDIDATES = 5
 WITNESSES = 8
-# How much merit a group gives up for a name of its own before it is called "More helmets".
-MOST_SACRIFICE = 0.3
+# How much merit a group gives up for a name of its own before it is called "Other helmets".
+MOST_SACRIFICE = 0.25
 
 
 class Label(NamedTuple):
@@ -90,7 +90,9 @@ def _implied(option: _Option) -> set[object]:
     """A label's meaning and all that goes without saying below it: under "Chinese scrolls", also "Paintings"."""
     implied: set[object] = {option.meaning, option.label.text}
     if len(option.phrases) == 1:
-        choices = ((None, *(glossary.broader(trait) or [trait])) for trait in option.phrases[0])
+        (phrase,) = option.phrases
+        head = wording.head_of(phrase)
+        choices = (glossary.broader(trait) or [trait] if trait == head else [trait, None] for trait in phrase)
         implied.update(frozenset({tuple(filter(None, traits))}) for traits in product(*choices))
     return implied
 
@@ -122,26 +124,29 @@ def _assigned(options: list[list[_Option]], above: frozenset) -> list[list[_Opti
     taken: set[object] = set(above)
     chosen: list[list[_Option]] = [[] for _ in options]
 
-    def take(group: int, option: _Option) -> bool:
-        free = option.meaning not in taken and option.label.text not in taken
-        if free:
-            taken.update((option.meaning, option.label.text))
-            chosen[group].append(option)
-        return free
+    def take(group: int, option: _Option) -> None:
+        taken.update((option.meaning, option.label.text))
+        chosen[group].append(option)
 
-    ranked = sorted(
-        ((group, option) for group, own in enumerate(options) for option in own), key=lambda pair: -pair[1].merit
-    )
+    def is_free(option: _Option) -> bool:
+        return option.meaning not in taken and option.label.text not in taken
+
+    pairs = ((group, option) for group, own in enumerate(options) for option in own)
+    ranked = sorted(pairs, key=lambda pair: -pair[1].merit)
     for group, option in ranked:
-        good = option.merit >= options[group][0].merit - MOST_SACRIFICE and option.meaning != {(WORKS,)}
-        if good and not chosen[group]:
+        good = option.merit >= options[group][0].merit - MOST_SACRIFICE and (
+            option.phrases != ((WORKS,),) or len(options) == 1
+        )
+        if good and not chosen[group] and is_free(option):
             take(group, option)
+    narrowed = {meaning for own in chosen for option in own for meaning in _implied(option) - {option.meaning}}
     for group, own in enumerate(options):
-        if own and not chosen[group]:
-            chosen[group].append(next(option for option in _variations(own[0]) if option.label.text not in taken))
-            taken.add(chosen[group][0].label.text)
+        # Beside "Halberds", a group of "Polearms" is the other polearms.
+        if own and (not chosen[group] or chosen[group][0].meaning in narrowed):
+            plain = chosen[group].pop() if chosen[group] else own[0]
+            take(group, next(option for option in _variations(plain) if option.label.text not in taken))
     for group, option in ranked:
-        if len(chosen[group]) < CANDIDATES:
+        if len(chosen[group]) < CANDIDATES and is_free(option):
             take(group, option)
     return chosen
 
@@ -151,5 +156,5 @@ def _variations(option: _Option) -> Iterator[_Option]:
     text, witnesses = option.label
     inner = wording.worded(option.phrases, capital=False)
     for number in count(1):
-        variation = {1: f"More {inner}", 2: f"Other {inner}"}.get(number, f"{text}, part {number}")
+        variation = {1: f"Other {inner}", 2: f"More {inner}"}.get(number, f"{text}, part {number}")
         yield option._replace(label=Label(variation, witnesses))

@@ -47,7 +47,10 @@ class Choice:
 
 
 def kind_choice(encode_text: TextEncoder | None) -> Choice:
-    return Choice(glossary.kinds().prompts, encode_text)
+    prompts = dict(glossary.kinds().prompts)
+    for prompt in prompts:  # A prompt that names a tradition, such as ukiyo-e, gives it too.
+        prompts[prompt] += next(glossary.modifiers()["origin"].scan(glossary.key_of(prompt)), ())
+    return Choice(prompts, encode_text)
 
 
 def theme_choice(encode_text: TextEncoder | None) -> Choice:

@@ -29,6 +29,7 @@ class Trait(NamedTuple):
     alone: str
     attached: str = ""
     cost: float = 0.0
+    is_object: bool = False  # A subject that is a made thing: heads are "of" youths, but "with" wreaths.
 
 
 @dataclass(slots=True)
@@ -41,4 +42,4 @@ class Profile:
 
 Phrase = tuple[Trait, ...]  # In slot order.
 
-WORKS = Trait(Slot.KIND, "works", cost=0.25)
+WORKS = Trait(Slot.KIND, "works", cost=0.15)

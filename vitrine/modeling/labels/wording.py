@@ -5,16 +5,25 @@ from functools import lru_cache
 
 from vitrine.modeling.labels import glossary
 from vitrine.modeling.labels.traits import WORKS, Phrase, Slot, Trait
+from vitrine.modeling.language.function_words import word_set
 from vitrine.modeling.language.spelling import IRREGULAR_PLURALS, singular
 
 _PLURALS = {one: many for many, one in IRREGULAR_PLURALS.items()} | {"still life": "still lifes", "person": "people"}
-_UNCOUNTED = frozenset(
+_UNCOUNTED = word_set(
     """architecture armor bamboo calligraphy cattle clothing deer drapery embroidery equipment fish foliage food fruit
-    furniture grass hair ice jewelry lace land lotus pottery sculpture sheep sky snow ware water wine""".split()
+    furniture grass hair ice jewelry lace land lotus pottery sculpture sheep sky snow ware water wine"""
 )
 SITTERS = ("men", "women", "children", "boys", "girls", "youths")
+_ARTS = (Slot.ERA, Slot.ORIGIN, Slot.THEME, Slot.KIND)  # "Ancient Chinese art", but "works by Hokusai".
 _TAKE_A_MATERIAL = ("designs", "figure studies", "landscapes", "portraits", "seascapes", "still lifes")
-_THEME_PREPOSITIONS = {"designs": "for", "landscapes": "with", "portraits": "of", "still lifes": "with"}
+_THEME_PREPOSITIONS = {
+    "Madonnas": "with",
+    "profiles": "of",
+    "designs": "for",
+    "landscapes": "with",
+    "portraits": "of",
+    "still lifes": "with",
+}
 
 
 def plural(noun: str) -> str:
@@ -49,26 +58,36 @@ def head_of(phrase: Phrase) -> Trait | None:
     head = by_slot.get(Slot.KIND) or next((trait for trait in phrase if trait.alone), None)
     if head is None or not all(trait.attached for trait in phrase if trait is not head):
         return None
+    if head == WORKS and Slot.THEME in by_slot and by_slot[Slot.THEME].alone:
+        return None
     if head.slot > Slot.KIND:  # "Italian women" and "oil horses" would say something else than is meant.
         return head if len(phrase) == 1 else None
     if Slot.MATERIAL in by_slot and head.slot == Slot.THEME and head.alone not in _TAKE_A_MATERIAL:
         return None
-    if Slot.MATERIAL in by_slot and by_slot[Slot.MATERIAL].attached in head.alone:
-        return None
+    if material := by_slot.get(Slot.MATERIAL):
+        is_technique = glossary.key_of(material.attached) in glossary.modifiers()["technique"].entries
+        if material.attached in head.alone or (is_technique and head == WORKS):
+            return None
     if subject := by_slot.get(Slot.SUBJECT):
         sitters = subject.attached in SITTERS
-        preposition = _before_subject(head)
+        preposition = _preposition(head, subject)
         is_portrait = Slot.THEME in by_slot and by_slot[Slot.THEME].alone == "portraits"
+        if head.slot == Slot.KIND and preposition == "with" and not subject.alone:
+            return None  # "Watches with clocks": the tag only repeats what the thing is.
         if not preposition or (is_portrait and not sitters) or (sitters and preposition != "of"):
             return None
     return head
 
 
-def _before_subject(head: Trait) -> str:
+def _preposition(head: Trait, trait: Trait) -> str:
+    """What joins a trait to the head before it; nothing if the trait comes first, or can't be joined."""
+    if trait.slot != Slot.SUBJECT:
+        return "by" if trait.slot == Slot.ARTIST else ""
     if head.slot == Slot.THEME:
         return _THEME_PREPOSITIONS.get(head.alone, "")
-    depicts = {"", "sculpture"} & {kind.alone for kind in glossary.broader(head)}
-    return "of" if depicts else "with"
+    kinds = glossary.broader(head)
+    is_sculpture = any(kind.alone == "sculpture" for kind in kinds)
+    return "of" if glossary.PICTURE in kinds or (is_sculpture and not trait.is_object) else "with"
 
 
 def shared_frame(phrases: Sequence[Phrase]) -> int | None:
@@ -101,8 +120,9 @@ def worded(phrases: Sequence[Phrase], capital: bool = True) -> str:
 def _parts(phrase: Phrase) -> list[tuple[str, str]]:
     """Each trait's preposition and wording."""
     head = head_of(phrase) or WORKS
-    prepositions = {Slot.SUBJECT: _before_subject(head), Slot.ARTIST: "by"}
-    return [("", each.alone) if each == head else (prepositions.get(each.slot, ""), each.attached) for each in phrase]
+    is_art = head == WORKS and len(phrase) > 1 and all(each.slot in _ARTS for each in phrase)
+    name = "art" if is_art else head.alone
+    return [("", name) if each == head else (_preposition(head, each), each.attached) for each in phrase]
 
 
 def _joined(parts: list[tuple[str, str]]) -> str:
@@ -115,13 +135,17 @@ def _listed(names: list[str]) -> str:
 
 
 def can_list(phrases: Sequence[Phrase]) -> bool:
-    """Whether phrases read well as one list: they share a frame, or else no head, and one at most has a tail."""
+    """Whether phrases read well as one list."""
     heads = {head_of(phrase) or WORKS for phrase in phrases}
-    if len({head.alone for head in heads}) < len(heads):
+    sitters = [head.alone in SITTERS for head in heads]
+    nested = any(other in glossary.broader(head)[1:] for head in heads for other in heads)
+    if nested or len({head.alone for head in heads}) < len(heads) or any(sitters) != all(sitters):
         return False
-    if shared_frame(phrases) is not None:
-        return True
-    tails = sum(len(phrase) > 1 and phrase[-1].slot > Slot.KIND for phrase in phrases)
+    if (place := shared_frame(phrases)) is not None:
+        prepositions = {_parts(phrase)[place][0] for phrase in phrases}
+        return len(prepositions) == 1 and phrases[0][place].slot not in (Slot.ERA, Slot.LOOK)
     # Subjects go with themes, as in "landscapes and boats", but not with kinds, as in "drawings and boats".
     mixed = {Slot.KIND, Slot.SUBJECT} <= {head.slot for head in heads}
-    return len(heads) == len(phrases) and tails <= 1 and WORKS not in heads and not mixed
+    has_tail = any(len(phrase) > 1 and phrase[-1].slot > Slot.KIND for phrase in phrases)
+    traits = [trait for phrase in phrases for trait in phrase]
+    return len(set(traits)) == len(traits) and WORKS not in heads and not mixed and not has_tail

@@ -8,7 +8,7 @@ import regex
 import Stemmer
 from anyascii import anyascii
 
-from vitrine.modeling.language.function_words import ENGLISH
+from vitrine.modeling.language.function_words import ENGLISH, word_set
 
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻʾʿ`´′", "'"))
 # Marks that typists leave out. Those of kana and the Indic scripts make a different letter, and stay.
@@ -37,9 +37,9 @@ IRREGULAR_PLURALS = _pairs(
     irises:iris lotuses:lotus canvases:canvas circuses:circus octopuses:octopus atlases:atlas lenses:lens
     niches:niche magpies:magpie movies:movie prairies:prairie ties:tie pies:pie dies:die axes:axe"""
 )
-_ONLY_LOOK_PLURAL = frozenset(
+_ONLY_LOOK_PLURAL = word_set(
     """series species canvas atlas lens news christmas pancreas chaos cosmos rhinoceros eros mars kouros lekythos
-    amen omen abdomen specimen yemen carmen hymen ramen stamen bitumen regimen bremen""".split()  # noqa: SIM905
+    amen omen abdomen specimen yemen carmen hymen ramen stamen bitumen regimen bremen"""
 )
 _BRITISH = _pairs(
     """armour:armor armoured:armored colour:color coloured:colored watercolour:watercolor harbour:harbor

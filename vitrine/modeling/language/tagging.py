@@ -199,7 +199,7 @@ def _likeliest_tag(token: _Token, wordnet: WordNet) -> str:
 
 
 @lru_cache(maxsize=20_000)
-def _is_given_name(form: str, wordnet: WordNet) -> bool:
+def is_given_name(form: str, wordnet: WordNet) -> bool:
     """Whether most of WordNet's phrases that start with this word name a person: John Adams, John Donne..."""
     phrases = [sense for sense in wordnet.entries(f"{form}_") if "%1:" in sense.key]
     people = sum("%1:18:" in sense.key and wordnet.synset(sense.offset).is_instance for sense in phrases)
@@ -225,7 +225,7 @@ def _mark_names(tokens: list[_Token], wordnet: WordNet) -> None:
         if token.capital is Capital.NONE or not token.is_content:
             previous = None
             continue
-        given = _is_given_name(token.form, wordnet)
+        given = is_given_name(token.form, wordnet)
         if previous and "_" not in token.form and (given or _may_be_surname(token)):
             token.tag = "NNP"
             if previous is not _EDGE and previous.form not in HONORIFICS:

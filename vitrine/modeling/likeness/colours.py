@@ -13,16 +13,19 @@ TO_OKLAB = np.array([[0.21045, 0.79362, -0.00407], [1.97800, -2.42859, 0.45059],
 # Chroma is compared as a ratio, from this floor: art is muted, and a visitor who picks a strong blue means skies too.
 GREY = 0.02
 # Rings of (chroma, hues) at each lightness make a palette that fits in a byte.
-RINGS = [(0.0, 1), (0.018, 7), (0.045, 14), (0.11, 14)]
+RINGS = [(0.0, 1), (0.018, 6), (0.042, 11), (0.08, 12), (0.14, 12)]
 PALETTE = np.array(
     [
         (lightness, chroma, 2 * np.pi * hue / hues)
-        for lightness in np.linspace(0.18, 0.96, 7)
+        for lightness in np.linspace(0.18, 0.96, 6)
         for chroma, hues in RINGS
         for hue in range(hues)
     ]
 )
-HUE_TOLERANCE = np.radians(24)
+# Red, brown, orange and yellow crowd a narrow arc of hue, and old art is full of them, so that arc is stretched.
+BROWN = np.radians(60)
+WARM_STRETCH = 0.4
+HUE_TOLERANCE = np.radians(19)
 USUAL_SIZE = 0.2
 MAX_CELLS = 40
 
@@ -32,7 +35,8 @@ def _polar(rgb: np.ndarray) -> np.ndarray:
     values = rgb / 255
     linear = np.where(values > 0.04045, ((values + 0.055) / 1.055) ** 2.4, values / 12.92)
     lightness, a, b = (np.cbrt(linear @ TO_CONES.T) @ TO_OKLAB.T).T
-    return np.stack([lightness, np.hypot(a, b), np.arctan2(b, a)]).T
+    hue = np.arctan2(b, a)
+    return np.stack([lightness, np.hypot(a, b), hue + WARM_STRETCH * np.sin(hue - BROWN)]).T
 
 
 @cache
@@ -65,7 +69,7 @@ def resemblance(rgb: tuple[int, int, int]) -> np.ndarray:
     turn = 2 * np.sin((PALETTE[:, 2] - hue) / 2) * np.minimum(np.minimum(PALETTE[:, 1], chroma) / 0.025, 1)
     distance = (
         ((PALETTE[:, 0] - np.clip(lightness, 0.18, 0.96)) / (0.11 + 0.1 * vividness)) ** 2
-        + (duller / np.where(duller > 0, 0.62, 0.55)) ** 2
+        + (duller / np.where(duller > 0, 0.55 - 0.17 * np.cos(hue - BROWN), 0.55)) ** 2
         + (turn / HUE_TOLERANCE) ** 2
     )
     return np.minimum(1.3 * np.exp((distance.min() - distance) / 2), 1).astype(np.float32)

@@ -3,13 +3,13 @@
 import numpy as np
 
 from vitrine.modeling.corpus import Progress
-from vitrine.modeling.likeness.locating import Detail
+from vitrine.modeling.likeness.locating import SURE_ODDS, Detail
 from vitrine.modeling.likeness.shelf import Shelf
 from vitrine.modeling.likeness.vectors import UNIT
 
-LEAST_COSINE = 0.7
-MAX_CHECKS = 3000
-LEAST_ODDS = 3.0
+LEAST_COSINE = 0.78
+# The closest pairs are checked: this many, and one more for every ten works.
+CHECKS = 300
 LEAST_OVERLAP = 0.6
 ROWS_AT_ONCE = 256
 
@@ -25,13 +25,13 @@ def _nearest_pairs(shelf: Shelf) -> list[tuple[float, int, int]]:
             for row in np.flatnonzero(cosines.max(1) > LEAST_COSINE):
                 nearest = cosines[row].argmax()
                 pairs.append((min(float(cosines[row, nearest]), 1), int(members[nearest]), int(members[start + row])))
-    return sorted(pairs, reverse=True)[:MAX_CHECKS]
+    return sorted(pairs, reverse=True)[: CHECKS + len(shelf.rows) // 10]
 
 
 def _lies_in(shelf: Shelf, part: int, whole: int) -> bool:
     detail = Detail(shelf.miniatures[part], shelf.aspects[part], smallest=LEAST_OVERLAP)
     found = detail.found_in([shelf.miniatures[whole]], [shelf.aspects[whole]])
-    return bool(found) and found[0].log_odds > LEAST_ODDS
+    return bool(found) and found[0].log_odds > SURE_ODDS
 
 
 def near_duplicates(shelf: Shelf, progress: Progress) -> list[tuple[int, int, float]]:

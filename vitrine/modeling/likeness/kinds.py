@@ -23,9 +23,9 @@ HIDDEN_UNITS = 400
 # The whole picture and two close-ups: searches are made with either.
 TEACHING_SURFACES = [0, 1, 4]
 # How much a picture's surface counts once the encoder has spoken.
-SURFACE_BESIDE_ENCODER = 0.5
+SURFACE_BESIDE_ENCODER = 0.8
 # The chance that a visitor cares nothing for the kind, which bounds what a wrong guess can cost.
-ANY_KIND = 0.03
+ANY_KIND = 0.02
 KINSHIP_POWER = 1.5
 
 

@@ -15,6 +15,7 @@ Box = tuple[float, float, float, float]
 FEWEST_PIXELS = 56
 THINNEST = 4
 CHECKED = 8
+SURE_ODDS = 3.0
 ALIGNMENT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-4)
 # Small templates fit anywhere by chance, so larger ones are preferred.
 SIZE_BONUS = 0.25

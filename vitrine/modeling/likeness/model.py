@@ -14,15 +14,15 @@ from vitrine.modeling.likeness import colours
 from vitrine.modeling.likeness.duplicates import near_duplicates
 from vitrine.modeling.likeness.evidence import Evidence, Kernel, Match
 from vitrine.modeling.likeness.kinds import Kinds
-from vitrine.modeling.likeness.locating import Detail, Found
+from vitrine.modeling.likeness.locating import SURE_ODDS, Detail, Found
 from vitrine.modeling.likeness.packing import packed, unpacked
 from vitrine.modeling.likeness.shelf import STAGE, Shelf
-from vitrine.modeling.likeness.spaces import Spaces
+from vitrine.modeling.likeness.spaces import Spaces, as_query
 
 TEACHING_WORKS = 4000
 USUAL_WORKS = 500
 REGION = Kernel(slope=3.0, rarity=0.02, floor=0.05)
-PICTURE = Kernel(slope=1.5, rarity=0.01, floor=0.3)
+PICTURE = Kernel(slope=1.0, rarity=0.006, floor=0.5)
 # The share of a picture's cosine that comes from its best close-up, without and with the encoder.
 CLOSE_UP_SHARE = (0.5, 0.15)
 # Candidates searched for a copy of the query: the second batch only if the first holds none.
@@ -103,7 +103,7 @@ class Likeness:
         """One region of a picture, against each work's likest region."""
         if not (self.learned and (shelf := self.shelf)):
             return self._silence()
-        query = self.learned.spaces.regions(regions, encoding)[number]
+        query = as_query(self.learned.spaces.regions(regions, encoding)[number])
         ratio, presence = REGION(shelf.regions.best(query), self.learned.usual.regions.best(query))
         return self._evidence(ratio, presence, lambda work: shelf.likest_region(work, query))
 
@@ -112,7 +112,7 @@ class Likeness:
         if not (self.learned and (shelf := self.shelf)):
             return self._silence()
         spaces, kinds, usual = self.learned
-        whole, surface = spaces.whole(regions, encoding), spaces.surface(regions["surfaces"][0])
+        whole, surface = as_query(spaces.whole(regions, encoding)), spaces.surface(regions["surfaces"][0])
         share = CLOSE_UP_SHARE[spaces.knows(encoding)]
         as_whole, as_part = shelf.wholes.best(whole), shelf.surfaces.best(surface)
         cosines = (1 - share) * as_whole + share * as_part
@@ -163,7 +163,7 @@ class Likeness:
         """How like a whole picture each work looks, in standard deviations above a usual work; -inf with no picture."""
         scores = np.full(self.works, -np.inf, np.float32)
         if self.learned and self.shelf:
-            query = self.learned.spaces.whole(regions, encoding)
+            query = as_query(self.learned.spaces.whole(regions, encoding))
             usual = self.learned.usual.wholes.best(query)
             scores[self.shelf.rows] = (self.shelf.wholes.best(query) - usual.mean()) / max(usual.std(), 0.05)
         return scores
@@ -194,7 +194,7 @@ def _copies(shelf: Shelf, regions: Arrays, *rankings: np.ndarray) -> dict[int, F
     for batch in SHORTLISTS:
         works = shortlist[batch]
         found = detail.found_in(list(shelf.miniatures[works]), shelf.aspects[works])
-        copies |= {works[number]: each for number, each in found.items()}
-        if any(each.log_odds > 3 for each in copies.values()):
+        copies |= {works[number]: each for number, each in found.items() if each.log_odds > -SURE_ODDS}
+        if any(each.log_odds > SURE_ODDS for each in copies.values()):
             break
     return copies

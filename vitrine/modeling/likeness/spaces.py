@@ -33,7 +33,14 @@ def layout(regions: Arrays) -> np.ndarray:
 
 
 def _joined(shares: dict[str, float], parts: dict[str, np.ndarray]) -> np.ndarray:
-    return unit(np.concatenate([part * shares[name] ** 0.5 for name, part in parts.items()], axis=-1))
+    """Of unit length if no part is missing. A missing one stays zero, so that it favours no work."""
+    total = sum(shares[name] for name, part in parts.items() if part.shape[-1])
+    return np.concatenate([part * (shares[name] / total) ** 0.5 for name, part in parts.items()], axis=-1)
+
+
+def as_query(vector: np.ndarray) -> np.ndarray:
+    """Scaled to give 1 with its equal, even if the encoder didn't answer in time."""
+    return vector / max(float(vector @ vector), 1e-6)
 
 
 class Spaces(NamedTuple):

@@ -84,7 +84,7 @@ class Index:
         )
 
     def of_work(self, work: int, query: np.ndarray) -> np.ndarray:
-        """The cosine of a unit query with each of one work's vectors."""
+        """The cosine of a query with each of one work's vectors."""
         return self.vectors[self.starts[work] : self.starts[work + 1]] @ query / UNIT
 
     def members(self, cell: int) -> np.ndarray:
@@ -95,7 +95,7 @@ class Index:
         return [self.members(cell) for cell in range(len(self.centres))] or [np.arange(len(self.vectors))]
 
     def best(self, query: np.ndarray) -> np.ndarray:
-        """Each work's highest cosine with a unit query: (works,)."""
+        """Each work's highest cosine with a query: (works,)."""
         query = query.astype(np.float32)
         if not len(self.centres):
             cosines = _products(self.vectors, query / UNIT)

@@ -1,3 +1,4 @@
+import secrets
 from typing import Any
 
 from django.conf import settings
@@ -52,7 +53,7 @@ class Publication(models.Model):
 
     live = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")
     previous = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
-    # Advances with each change to groups, moves, word rules or late placements, so that processes drop what they hold.
+    # A new stamp for each change to groups, moves, word rules or late placements, so that processes drop what they hold.
     curation = models.BigIntegerField(default=0)
     caught_up_to = models.BigIntegerField(default=0, help_text="The last revision whose works were analysed.")
 
@@ -76,7 +77,7 @@ class Publication(models.Model):
 
     @classmethod
     def note_curation(cls) -> None:
-        cls.objects.filter(pk=cls.get().pk).update(curation=models.F("curation") + 1)
+        cls.objects.filter(pk=cls.get().pk).update(curation=secrets.randbits(62))
 
 
 class Curated(models.Model):

@@ -88,9 +88,9 @@ class Branch:
         return list(dict.fromkeys(atlas.ids[rows].tolist()))[:REPRESENTATIVES]
 
     @property
-    def words(self) -> list[tuple[str, float]]:
-        """What its node emits, with probabilities. For staff: the words come from every work that was trained on."""
-        return [(word, probability) for word, probability in self.atlas.stored["words"][self.number]]
+    def words(self) -> list[str]:
+        """What its node emits most. For staff: the words come from every work that was trained on."""
+        return self.atlas.stored["words"][self.number]
 
     @property
     def tightness(self) -> float:
