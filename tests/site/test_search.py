@@ -1,0 +1,99 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from tests.factories import themed
+from tests.site.pages import link_to, text_of, works_on
+from tests.training import train
+from vitrine.collection.models import Work
+
+pytestmark = pytest.mark.usefixtures("trained")
+
+
+def themes(response, count=8):
+    return {name.split("-")[0] for name in works_on(response)[:count]}
+
+
+def test_a_chips_links_remove_negate_and_weight_only_that_chip(client):
+    response = client.get("/search?q=ship&colour=2b4f96&medium=Steel")
+    assert link_to(response, "Remove ship") == "/search?colour=2b4f96&medium=Steel"
+    assert link_to(response, "Remove Blue") == "/search?q=ship&medium=Steel"
+    assert link_to(response, "Find works without this") == "/search?q=-ship&colour=2b4f96&medium=Steel"
+    assert link_to(response, "Matters more") == "/search?q=ship%5E2&colour=2b4f96&medium=Steel"
+
+
+def test_a_filter_gives_as_many_works_as_it_says_and_can_be_removed(client):
+    narrowed = client.get(link_to(client.get("/search"), "Red Kiln 16"))
+    assert sorted(works_on(narrowed)) == sorted(f"vase-{number}" for number in range(2, 64, 4))
+    assert "68 works" in text_of(client.get(link_to(narrowed, "Remove the filter Red Kiln")))
+
+
+def test_paging_reaches_every_result_and_keeps_the_query(client):
+    response = client.get("/search?year_from=1600")
+    found = works_on(response)
+    while 'rel="next"' in response.text:
+        response = client.get(link_to(response, "Next page"))
+        found += works_on(response)
+    assert len(found) == len(set(found)) == 64
+    assert works_on(client.get("/search?year_from=1600&page=300")) == works_on(response)
+
+
+def test_reasons_keep_the_catalogue_apart_from_inference(client):
+    assert "In the catalogue “ship” is in the" in text_of(client.get("/search?q=ship"))
+    by_colour = text_of(client.get("/search?colour=285abe"))
+    assert "Inferred Its picture has your colour" in by_colour
+    assert "In the catalogue" not in by_colour
+
+
+def test_no_results_offers_a_filter_to_drop(client):
+    response = client.get('/search?q="old ship"&medium=Steel')
+    assert "Nothing found" in text_of(response)
+    assert 'href="?q=%22old+ship%22"' in response.text.partition("Nothing found")[2]
+
+
+def test_a_typo_is_offered_its_spelling(client):
+    assert themes(client.get(link_to(client.get("/search?q=helmte"), "helmet"))) == {"helmet"}
+
+
+def test_a_shared_query_finds_the_same_after_a_retraining(client):
+    url = "/search?q=ship&region=1@work:ship-1"
+    assert themes(client.get(url)) == {"ship"}
+    train(seed=7)
+    assert themes(client.get(url)) == {"ship"}
+
+
+def test_an_upload_joins_the_query_but_never_the_collection(client):
+    file = SimpleUploadedFile("mine.png", themed(401)[1])
+    response = client.post("/describe?q=old", {"picture": file, "search": ""}, follow=True)
+    assert response.redirect_chain[0][0].startswith("/search?q=old&picture=upload:")
+    assert themes(response, 3) == {"ship"}
+    assert Work.objects.count() == 68
+
+
+def test_an_expired_upload_is_explained(client):
+    assert "Expired picture" in text_of(client.get("/search?q=ship&picture=upload:gone"))
+    assert "has expired" in text_of(client.get("/describe/gone"))
+
+
+@pytest.mark.parametrize("files", [{}, {"picture": b""}, {"picture": b"not a picture"}])
+def test_a_bad_upload_gets_the_form_again_with_the_reason(client, files):
+    response = client.post("/describe", {name: SimpleUploadedFile("a.png", data) for name, data in files.items()})
+    assert response.status_code == 400
+    assert 'class="message error"' in response.text
+
+
+def test_a_passage_gets_an_address_if_it_fits_in_one(client):
+    assert client.post("/illustrate", {"passage": "A ship."}).url == "/illustrate?passage=A+ship."
+    long = client.post("/illustrate", {"passage": "A ship at sea, — " * 250})
+    assert themes(long, 1) == {"ship"}
+
+
+def test_a_passage_past_the_limit_is_refused_and_kept(client):
+    response = client.post("/illustrate", {"passage": "horse " * 50_000})
+    assert response.status_code == 400
+    assert response.text.count("horse ") >= 49_999
+
+
+def test_a_query_past_a_limit_is_refused_with_the_limit(client):
+    response = client.get("/search", {"q": "a" * 1500})
+    assert response.status_code == 400
+    assert "at most 1000 characters" in text_of(response)

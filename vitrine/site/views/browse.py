@@ -1,0 +1,108 @@
+"""The home page, groups and the overview."""
+
+from typing import TYPE_CHECKING, Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from vitrine.collection.models import Work
+from vitrine.search import browsing
+from vitrine.site import cards, metadata, mosaics, pages
+from vitrine.site.mosaics import GroupLink, group_url
+
+if TYPE_CHECKING:
+    from vitrine.search.browsing.branch import Branch
+
+HIGHLIGHTS = 8
+NEIGHBOURS = 4
+SHELF_TILES = 4
+
+
+@pages.public()
+def home(request: HttpRequest) -> HttpResponse:
+    if (atlas := browsing.current()) and atlas.root.count:
+        return branch_page(request, atlas.root)
+    works = cards.listed().order_by("pk")
+    count = works.count()
+    page, positions = pages.page_of(request, count)
+    context = {"count": count, "page": page, "cards": cards.of_works(works[positions]), "ungrouped": True}
+    return _home(request, context)
+
+
+@pages.public()
+def group(request: HttpRequest, group_id: int) -> HttpResponse:
+    atlas = browsing.current()
+    branch = atlas and (atlas.group(group_id) or atlas.successor(group_id))
+    if not branch:
+        raise Http404
+    if branch.id != group_id:
+        return redirect(group_url(branch.id))
+    return branch_page(request, branch) if branch.parent else redirect("site:home")
+
+
+def branch_page(request: HttpRequest, branch: "Branch", link: GroupLink = group_url) -> HttpResponse:
+    """The page of any group of any version; the root's is the home page. `link` gives another group's address."""
+    context: dict[str, Any] = {"branch": branch, "count": branch.count}
+    if branch.parent or not branch.children:
+        page, positions = pages.page_of(request, branch.count)
+        context |= {"page": page, "cards": cards.of_keys(branch.members(positions.start, positions.stop))}
+    if not branch.parent:
+        return _home(request, context | _top_of_tree(branch, link))
+
+    children = branch.children if page.number == 1 else []
+    tiles = mosaics.tiles([*children, *branch.neighbours[:NEIGHBOURS]], link)
+    context |= {
+        "trail": trail(branch.ancestors, link),
+        "tiles": tiles[: len(children)],
+        "neighbours": tiles[len(children) :],
+        "meta": metadata.of_list(request, branch.label, branch.description, context["cards"]),
+    }
+    return render(request, "site/group.html", context)
+
+
+@pages.public()
+def highlights(request: HttpRequest) -> HttpResponse:
+    works = cards.listed().filter(highlight=True).order_by("pk")
+    page, positions = pages.page_of(request, works.count())
+    return render(request, "site/highlights.html", {"page": page, "cards": cards.of_works(works[positions])})
+
+
+@pages.public()
+def overview(request: HttpRequest, group_id: int | None = None) -> HttpResponse:
+    """The whole page, or the subgroups of one group, which the page asks for as it is zoomed."""
+    atlas = browsing.current()
+    if atlas is None or not atlas.root.children:
+        return redirect("site:home")
+    branch = atlas.root if group_id is None else atlas.group(group_id)
+    if branch is None:
+        raise Http404
+    shown = cards.pictures(key for child in branch.children for key in child.representatives)
+    cells = [
+        (child, " ".join(shown[key].src for key in child.representatives if key in shown)) for child in branch.children
+    ]
+    return render(request, "site/overview.html" if group_id is None else "site/parts/cells.html", {"cells": cells})
+
+
+def trail(branches: list["Branch"], link: GroupLink = group_url) -> list[tuple[str, str]]:
+    return [(branch.label, link(branch.id)) for branch in branches]
+
+
+def _top_of_tree(root: "Branch", link: GroupLink) -> dict[str, Any]:
+    """Two levels where the tree has them, since a handful of broad groups says little of what a collection holds."""
+    context: dict[str, Any] = {"first_look": cards.of_keys(root.representatives) if root.children else []}
+    if not all(child.children for child in root.children):
+        return context | {"tiles": mosaics.tiles(root.children, link)}
+    tiles = mosaics.tiles([below for child in root.children for below in child.children[:SHELF_TILES]], link)
+    shelves = [(top, link(top.id), [tile for tile in tiles if tile.branch.parent is top]) for top in root.children]
+    return context | {"shelves": shelves}
+
+
+def _home(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    chosen = cards.of_works(cards.listed().filter(highlight=True).order_by("pk")[: HIGHLIGHTS + 1])
+    context |= {
+        "highlights": chosen[:HIGHLIGHTS],
+        "more_highlights": len(chosen) > HIGHLIGHTS,
+        "sample": Work.objects.public().filter(is_sample=True).only("source").first(),
+        "meta": metadata.of_home(request, chosen or context.get("first_look") or context.get("cards", [])),
+    }
+    return render(request, "site/home.html", context)

@@ -1,0 +1,64 @@
+"""The sitemap and robots.txt."""
+
+from django.contrib.sitemaps import Sitemap
+from django.contrib.sitemaps import views as sitemap_views
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from vitrine.collection.models import Artist, Work
+from vitrine.search import browsing
+from vitrine.site import cards, pages
+from vitrine.site.mosaics import group_url
+from vitrine.site.views import artists
+
+# Pages without end, or costly ones, that say nothing new.
+NOT_FOR_ROBOTS = ["/search", "/similar/", "/details/", "/describe/", "/illustrate?", "/works/*?", "/desk/", "/api/"]
+
+
+class Section(Sitemap):
+    # Small enough to answer quickly. An index may list 50,000 pages of this size.
+    limit = 2000
+
+
+class Pages(Section):
+    def items(self) -> list[str]:
+        atlas = browsing.current()
+        groups = [group_url(branch.id) for branch in atlas.branches()[1:]] if atlas else []
+        return [reverse("site:home"), reverse("site:artists"), *groups]
+
+    def location(self, item: str) -> str:
+        return item
+
+
+class Works(Section):
+    def items(self) -> QuerySet[Work]:
+        return Work.objects.public().only("identifier").order_by("pk")
+
+    def location(self, item: Work) -> str:
+        return cards.work_url(item)
+
+
+class Artists(Section):
+    def items(self) -> QuerySet[Artist]:
+        return artists.with_public_works()
+
+    def location(self, item: Artist) -> str:
+        return reverse("site:artist", args=[item.slug])
+
+
+SECTIONS: dict[str, type[Sitemap] | Sitemap] = {"pages": Pages, "works": Works, "artists": Artists}
+
+
+@pages.public()
+def sitemap(request: HttpRequest, section: str | None = None) -> HttpResponse:
+    if section is None:
+        return sitemap_views.index(request, SECTIONS, sitemap_url_name="site:sitemap")
+    return sitemap_views.sitemap(request, SECTIONS, section)
+
+
+@pages.public()
+def robots(request: HttpRequest) -> HttpResponse:
+    lines = ["User-agent: *", *(f"Disallow: {path}" for path in NOT_FOR_ROBOTS)]
+    lines.append(f"Sitemap: {request.build_absolute_uri(reverse('site:sitemap'))}\n")
+    return HttpResponse("\n".join(lines), content_type="text/plain")

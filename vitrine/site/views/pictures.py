@@ -1,0 +1,77 @@
+"""Visitors' own pictures: to search with, and to have described."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+
+from vitrine.collection.images import BadImage
+from vitrine.limits import heavy
+from vitrine.search import browsing, describing, uploads
+from vitrine.search.models import Upload
+from vitrine.search.query import Picture, Query, Source
+from vitrine.site import chips, mosaics, pages
+from vitrine.site.details import Detail, Shown
+from vitrine.site.views.browse import trail
+
+GUESSES = 10
+
+
+# An upload acts for nobody and changes nothing in the collection. Without a token, visitors need no cookie.
+@csrf_exempt
+@pages.public("GET", "HEAD", "POST")
+def describe(request: HttpRequest) -> HttpResponse:
+    """Takes a picture for the Describe page or, with "search" in the form, adds it to the query in the address."""
+    if request.method != "POST":
+        return render(request, "site/describe.html")
+    try:
+        token = _stored(request).token
+    except BadImage as error:
+        return render(
+            request, "site/describe.html", {"error": error, "searching": "search" in request.POST}, status=400
+        )
+    if "search" not in request.POST:
+        return redirect("site:described", token)
+    params = pages.carried_query(request).to_params()
+    params.appendlist(Picture.param, str(Picture(Source("upload", token))))
+    return redirect(f"{reverse('site:search')}?{params.urlencode(safe=':,@*')}")
+
+
+@pages.public()
+def described(request: HttpRequest, token: str) -> HttpResponse:
+    if (upload := uploads.find(token)) is None:
+        error = _("That picture has expired. Pictures are kept only for a short while, so please choose it again.")
+        return render(request, "site/describe.html", {"error": error}, status=404)
+    with heavy():
+        description = describing.describe(upload)
+    query, shown, atlas = pages.carried_query(request), Shown.upload(upload), browsing.current()
+    branch = atlas.successor(description.group) if atlas and description.group is not None else None
+    tags = description.tags[:GUESSES]
+    tagged = {tag.text.casefold() for tag in tags}
+    context = {
+        "query": query,
+        "chips": chips.of(query),
+        "shown": shown,
+        "details": Detail.choices(shown, description.regions, query),
+        "tags": tags,
+        "words": [word for word in description.words if word.text.casefold() not in tagged][:GUESSES],
+        "trail": trail(branch.ancestors) if branch else [],
+        "place": mosaics.tiles([branch] if branch and branch.parent else []),
+        "look_alikes": pages.search_url(Query((Picture(Source("upload", token)),))),
+    }
+    return render(request, "site/described.html", context)
+
+
+@pages.public()
+def upload(request: HttpRequest, token: str) -> HttpResponse:
+    if (found := uploads.find(token)) is None:
+        raise Http404
+    return HttpResponse(bytes(found.jpeg), content_type="image/jpeg")
+
+
+def _stored(request: HttpRequest) -> Upload:
+    if (file := request.FILES.get("picture")) is None:
+        raise BadImage(_("No picture was chosen."))
+    with heavy():
+        return uploads.store(file.read())

@@ -1,0 +1,111 @@
+"""Results, and the fragments that the query bar asks for."""
+
+from contextlib import nullcontext
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import render
+from django.utils.translation import gettext as _
+
+from vitrine.limits import heavy
+from vitrine.search import browsing, misses, searching, suggesting
+from vitrine.search.query import FACETS, MAX_FILTERS, MAX_TEXT_LENGTH, Box, Picture, Query, QueryError, Region
+from vitrine.search.results import MAX_DEPTH, Results
+from vitrine.site import cards, chips, pages, wording
+
+RESULTS_PER_PAGE = 30
+RESULTS_PER_GROUP = 6
+
+
+@pages.public()
+def search(request: HttpRequest) -> HttpResponse:
+    query, grouped = Query(), request.GET.get("view") == "groups"
+    try:
+        query = Query.from_params(request.GET)
+        with heavy() if _reads_pixels(query) else nullcontext():
+            context = _results(request, query, grouped)
+    except QueryError as error:
+        context = {"error": error}
+    context |= {"query": query, "chips": chips.of(query), "grouped": grouped}
+    context["title"] = ", ".join(_("not %s") % c.name if c.item.negated else c.name for c in context["chips"])
+    return render(request, "site/search.html", context, status=400 if "error" in context else 200)
+
+
+@pages.public()
+def query_chips(request: HttpRequest) -> HttpResponse:
+    try:
+        query = Query.from_params(request.GET)
+    except QueryError:
+        return HttpResponseBadRequest()
+    return render(request, "site/parts/added.html", {"query": query, "chips": chips.of(query)})
+
+
+@pages.public()
+def suggestions(request: HttpRequest) -> HttpResponse:
+    kinds = {**FACETS, "subject": _("Subject"), "title": _("Title")}
+    found = suggesting.suggest(request.GET.get("q", "")[:MAX_TEXT_LENGTH])
+    options = [(each, each.kind if each.kind in FACETS else "q", kinds.get(each.kind, "")) for each in found]
+    return render(request, "site/parts/suggestions.html", {"options": options})
+
+
+def _reads_pixels(query: Query) -> bool:
+    return any(
+        isinstance(item, Box) or (isinstance(item, Region | Picture) and item.source.kind == "upload")
+        for item in query.items
+    )
+
+
+def _results(request: HttpRequest, query: Query, grouped: bool) -> dict[str, Any]:
+    asked, _positions = pages.page_of(request, MAX_DEPTH, RESULTS_PER_PAGE)
+    results = searching.search(query, 1 if grouped else asked.number, RESULTS_PER_PAGE)
+    page, _positions = pages.page_of(request, min(results.total, MAX_DEPTH), RESULTS_PER_PAGE)
+    if page.number < results.page:
+        results = searching.search(query, page.number, RESULTS_PER_PAGE)
+    misses.record(results)
+
+    atlas, carried = browsing.current(), query.urlencode()
+    scope = atlas and (atlas.root if query.group is None else atlas.successor(query.group))
+    context = {"results": results, "may_group": bool(scope and scope.children and results.total)}
+    context |= _filters(results, scope.label if scope else _("One group"), "&view=groups" * grouped)
+    if grouped and atlas and context["may_group"]:
+        sections = [
+            (branch, found.total, replace(query, group=found.group).urlencode(), cards.of_hits(found.hits, carried))
+            for found in searching.by_group(query, RESULTS_PER_GROUP)
+            if (branch := atlas.group(found.group))
+        ]
+        return context | {"sections": sections}
+    return context | {
+        "page": page,
+        "sure": cards.of_hits([hit for hit in results.hits if hit.sure], carried),
+        "likely": cards.of_hits([hit for hit in results.hits if not hit.sure], carried),
+    }
+
+
+def _filters(results: Results, group_label: str, suffix: str) -> dict[str, Any]:
+    """The menus of filters to add, and the list of those in force. `suffix` keeps the view as it is."""
+    query, undated = results.query, replace(results.query, year_from=None, year_to=None)
+
+    def link(to: Query) -> str:
+        return f"?{to.urlencode()}{suffix}"
+
+    has_room = len(query.filters) < MAX_FILTERS
+    applied = [(value, link(query.toggled(name, value))) for name, value in query.filters]
+    if query != undated:
+        applied.append((wording.years(query.year_from, query.year_to), link(undated)))
+    if query.group is not None:
+        applied.append((_("In %s") % group_label, link(replace(query, group=None))))
+    return {
+        "applied": applied,
+        "facets": [
+            (label, [(each, link(query.toggled(name, each.value))) for each in values if each.selected or has_room])
+            for name, label, values in results.facets
+            if values
+        ],
+        "undated": undated,
+        "periods": [
+            (wording.years(first, last), total, link(replace(query, year_from=first, year_to=last)))
+            for first, last, total in results.periods
+            if total
+        ],
+    }
