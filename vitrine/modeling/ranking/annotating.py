@@ -1,5 +1,7 @@
 """Tags and words for a picture alone."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from vitrine.modeling.corpus import Corpus, Document
@@ -7,6 +9,9 @@ from vitrine.modeling.encoder import region_vectors
 from vitrine.modeling.ranking import inferred, sightings, weights
 from vitrine.modeling.ranking.knowledge import Knowledge
 from vitrine.modeling.ranking.sightings import Sightings
+
+if TYPE_CHECKING:
+    from vitrine.modeling.ranking.ranker import Ranker
 
 # Tags are ranked by their chance over their commonness to this power, or "Men" would head every list.
 DISCOUNT = 0.7
@@ -49,6 +54,12 @@ def tag_chances(knowledge: Knowledge, document: Document, part: Sightings | None
 def discounted(knowledge: Knowledge, chances: np.ndarray) -> np.ndarray:
     commonness = knowledge.tags.holders / max(len(knowledge.tags.teachers), 1)
     return chances * (max(RARE, commonness.min(initial=1)) / commonness.clip(RARE)) ** DISCOUNT
+
+
+def tags(ranker: "Ranker", document: Document) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The museum's tags, the chance that a cataloguer would give each, and the order in which to offer them."""
+    chances = tag_chances(ranker.knowledge, document, ranker.sightings_of([document]))
+    return ranker.knowledge.tags.names, chances, np.argsort(-discounted(ranker.knowledge, chances), kind="stable")
 
 
 def word_chances(knowledge: Knowledge, document: Document) -> tuple[list[str], np.ndarray]:
