@@ -1,9 +1,13 @@
 """Noun senses against WordNet's first sense, on Senseval and on a model-labelled sample of museum text.
 
-    python benchmarks/senses.py ../shared/data
+    python -m benchmarks.senses [../shared/data]
 
 Each chooser starts from raw text, so its errors of tagging count. Senseval is also scored as it is usually
 published, with the right lemmas and parts of speech handed over.
+
+The sample, museum_senses.tsv, gives each noun by its place in a record of that folder. It has three parts. The museum
+prior was written with sight of "tuning", and perhaps of "check". "Fresh" was drawn and labelled after the prior and
+the weights were fixed, without sight of any chooser's answers: keep it so, and never tune on it.
 """
 
 import csv
@@ -36,15 +40,17 @@ def gold_keys(folder: Path, name: str) -> dict[str, list[str]]:
     return {instance: keys for instance, *keys in map(str.split, lines)}
 
 
+def synsets(keys: list[str], wordnet: WordNet) -> frozenset[int]:
+    return frozenset(sense.offset for key in keys for sense in wordnet.entries(key))
+
+
 def senseval(folder: Path, name: str, wordnet: WordNet) -> Iterator[Question]:
     keys = gold_keys(folder, name)
     for sentence in ElementTree.parse(folder / f"{name}.data.xml").iter("sentence"):
         tokens = [element.text or "" for element in sentence]
         for place, element in enumerate(sentence):
             if element.tag == "instance" and element.get("pos") == "NOUN":
-                answers = frozenset(
-                    sense.offset for key in keys[element.attrib["id"]] for sense in wordnet.entries(key)
-                )
+                answers = synsets(keys[element.attrib["id"]], wordnet)
                 occurrence = tokens[:place].count(tokens[place])
                 record = (("line", " ".join(tokens)),)
                 yield Question(record, "line", tokens[place], occurrence, answers)
@@ -55,6 +61,8 @@ def museum_records(data: Path) -> dict[str, tuple[tuple[str, str], ...]]:
         rows = list(csv.DictReader(file))
     cleveland = json.loads((data / "exports/cleveland_api.json").read_text(encoding="utf-8"))["data"]
     rows += ({**work, "id": f"cleveland-{work['id']}", "tags": ""} for work in cleveland)
+    with (data / "exports/tate_artwork_data_2013.csv").open(encoding="utf-8-sig") as file:
+        rows += ({"id": f"tate-{work['id']}", "title": work["title"], "tags": ""} for work in csv.DictReader(file))
     return {
         row["id"]: tuple(
             (field, value)
@@ -66,13 +74,18 @@ def museum_records(data: Path) -> dict[str, tuple[tuple[str, str], ...]]:
     }
 
 
-def museum_sample(data: Path, part: str, wordnet: WordNet) -> Iterator[Question]:
+def field_text(record: tuple[tuple[str, str], ...], field: str) -> str:
+    return "|".join(value for name, value in record if name == field)
+
+
+def museum_sample(data: Path, part: str, wordnet: WordNet, source: str = "") -> Iterator[Question]:
     records = museum_records(data)
     with Path(__file__).with_name("museum_senses.tsv").open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            if row["part"] == part:
-                answers = frozenset(filter(None, map(wordnet.find, row["senses"].split())))
-                yield Question(records[row["work"]], row["field"], row["token"], 0, answers)
+            if row["part"] == part and row["work"].startswith(source):
+                record, field = records[row["work"]], row["field"]
+                token = field_text(record, field)[int(row["start"]) : int(row["end"])]
+                yield Question(record, field, token, 0, synsets(row["senses"].split(), wordnet))
 
 
 def choosers(wordnet: WordNet) -> dict[str, Callable[[list[Word], str | None], list[Sense | None]]]:
@@ -150,9 +163,9 @@ def main(data: Path) -> None:
     sets = {
         "Senseval-2 (tuning)": list(senseval(data / "senses", "senseval2", wordnet)),
         "Senseval-3": list(senseval(data / "senses", "senseval3", wordnet)),
-        "Museum (tuning)": list(museum_sample(data, "tuning", wordnet)),
-        "Museum": list(museum_sample(data, "reported", wordnet)),
+        **{f"Museum ({part})": list(museum_sample(data, part, wordnet)) for part in ("tuning", "check", "fresh")},
     }
+    sets["Museum (fresh, Tate alone)"] = list(museum_sample(data, "fresh", wordnet, "tate-"))
     for name, questions in sets.items():
         scores = {who: f1(outcomes(questions, choose, wordnet)) for who, choose in choosers(wordnet).items()}
         report(f"{name}, {len(questions)} nouns", scores)
@@ -161,4 +174,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(Path(sys.argv[1] if sys.argv[1:] else "../shared/data"))
