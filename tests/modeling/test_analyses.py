@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from tests.factories import make_work, picture_bytes
@@ -6,6 +7,7 @@ from vitrine.collection.models import Work
 from vitrine.jobs import work
 from vitrine.modeling import analyses, analysing, regions, training
 from vitrine.modeling.models import Analysis, SenseCorrection
+from vitrine.modeling.spool import Spool
 
 pytestmark = pytest.mark.django_db
 
@@ -88,3 +90,13 @@ def test_a_works_own_sense_correction_outranks_the_collections(wordnet):
     SenseCorrection.objects.create(work=first, lemma="crane", synset="crane.n.05")
     senses = [[term.key for term in document.terms if term.label == "crane"] for document in documents()]
     assert senses == [["crane.n.05"], ["crane.n.04"]]
+
+
+def test_spooled_arrays_equal_the_stored_ones(tmp_path):
+    make_work(), make_work(picture_bytes(size=(40, 120), shape="box"))
+    methods = train().methods
+    plain = analyses.documents(Work.objects.all(), methods)
+    spooled = analyses.documents(Work.objects.all(), methods, Spool(tmp_path))
+    for expected, found in zip(plain, spooled, strict=True):
+        np.testing.assert_equal(dict(found.regions), expected.regions)
+        assert "labels" in found.regions

@@ -10,14 +10,23 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from vitrine.collection.batches import BATCH_SIZE, batched
 from vitrine.collection.models import Work
+from vitrine.collection.models.works import SINGLE_TEXTS
 from vitrine.modeling import encoding
 from vitrine.modeling.models import Analysis, SenseCorrection
 
 if TYPE_CHECKING:
+    from vitrine.modeling.bundle import Arrays
     from vitrine.modeling.corpus import Document, Term
+    from vitrine.modeling.spool import Spool
 
 WORDS, REGIONS, ENCODING = "words", "regions", "encoding"
 INPUT_FIELD = {WORDS: "text_hash", REGIONS: "cover_id", ENCODING: "cover_id"}
+
+DOCUMENT_FIELDS = (
+    *SINGLE_TEXTS,
+    *("tags", "accepted_tags", "rejected_tags", "artists", "public_extra", "text_hash", "year_from", "year_to"),
+    *("cover", "published", "image_withheld", "no_machine_description"),
+)
 
 Methods = Mapping[str, str]
 
@@ -67,40 +76,61 @@ def pack(kind: str, result: Any) -> bytes:
 
 
 def unpack(kind: str, data: bytes) -> Any:
-    if kind == WORDS:
-        return json.loads(zlib.decompress(data))
+    return json.loads(zlib.decompress(data)) if kind == WORDS else _unpack_arrays(data)
+
+
+def _unpack_arrays(data: bytes) -> "Arrays":
     from safetensors.numpy import load
 
     return load(zlib.decompress(data))
 
 
-def read(kind: str, name: str | None, input_hashes: Iterable[str]) -> dict[str, Any]:
+def read(kind: str, name: str | None, input_hashes: Iterable[str], spool: "Spool | None" = None) -> dict[str, Any]:
     """What the method called `name` has made of these inputs."""
     if name is None:
         return {}
     rows = Analysis.objects.made().filter(method=name, input_hash__in=set(input_hashes))
-    return {key: unpack(kind, data) for key, data in rows.values_list("input_hash", "data")}
+    return {
+        key: spool.keep(data, _unpack_arrays) if spool else unpack(kind, data)
+        for key, data in rows.values_list("input_hash", "data")
+    }
 
 
-def documents(works: QuerySet[Work], methods: Methods) -> list["Document"]:
+def documents(works: QuerySet[Work], methods: Methods, spool: "Spool | None" = None) -> list["Document"]:
     """Works in order of primary key, with the analyses that `methods` names (a version's, or training's).
 
     Words that no worker has analysed yet are analysed here; missing regions and encodings are None.
+    With a spool, their arrays are read from its file when used.
     """
-    known_terms: dict[tuple[Any, ...], Term] = {}
-    batches = batched(works.order_by("pk").iterator(BATCH_SIZE))
-    return [document for batch in batches for document in _documents(batch, methods, known_terms)]
+    shared = _Shared()
+    batches = batched(works.only(*DOCUMENT_FIELDS).order_by("pk").iterator(BATCH_SIZE))
+    return [document for batch in batches for document in _documents(batch, methods, shared, spool)]
 
 
-def _documents(
-    works: Sequence[Work], methods: Methods, known_terms: dict[tuple[Any, ...], "Term"]
-) -> Iterator["Document"]:
-    from vitrine.modeling.corpus import Document, Term
+class _Shared:
+    """Works have most of their terms and values in common, and one object for each keeps a large corpus small."""
+
+    def __init__(self) -> None:
+        self.values: dict[tuple[str, ...], tuple[str, ...]] = {}
+        self.terms: dict[tuple[Any, ...], Term] = {}
+
+    def values_of(self, texts: Sequence[str]) -> Sequence[str]:
+        key = tuple(texts)
+        return self.values.setdefault(key, key)
+
+    def terms_of(self, rows: Iterable[Sequence[Any]]) -> Sequence["Term"]:
+        from vitrine.modeling.corpus import Term
+
+        return tuple([self.terms.get(row) or self.terms.setdefault(row, Term(*row)) for row in map(tuple, rows)])
+
+
+def _documents(works: Sequence[Work], methods: Methods, shared: _Shared, spool: "Spool | None") -> Iterator["Document"]:
+    from vitrine.modeling.corpus import Document
 
     covers = {work.pk: work.cover_id for work in works if work.cover_id and work.has_public_image}
     words = read(WORDS, methods.get(WORDS), (work.text_hash for work in works))
-    regions = read(REGIONS, methods.get(REGIONS), covers.values())
-    encodings = read(ENCODING, methods.get(ENCODING), covers.values())
+    regions = read(REGIONS, methods.get(REGIONS), covers.values(), spool)
+    encodings = read(ENCODING, methods.get(ENCODING), covers.values(), spool)
     corrections = _corrections(works)
 
     for work in works:
@@ -109,13 +139,12 @@ def _documents(
         cover = covers.get(work.pk, "")
         yield Document(
             id=work.pk,
-            text=text,
-            # Works share most of their terms, and sharing the objects keeps a large corpus in memory.
-            terms=[known_terms.get(row) or known_terms.setdefault(row, Term(*row)) for row in map(tuple, rows)],
+            text={field: shared.values_of(texts) for field, texts in text.items()},
+            terms=shared.terms_of(rows),
             years=None if work.year_from is None or work.year_to is None else (work.year_from, work.year_to),
             regions=regions.get(cover),
             encoding=encodings.get(cover) if cover in regions else None,
-            rejected_tags=work.rejected_tags,
+            rejected_tags=tuple(work.rejected_tags),
             describable=not work.no_machine_description,
         )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 # Each value is a numeric array or something that JSON can hold. Arrays come back read-only and memory-mapped.
 Bundle = dict[str, Any]
-Arrays = dict[str, np.ndarray]
+Arrays = Mapping[str, np.ndarray]
 
 Value = TypeVar("Value")
 

@@ -117,7 +117,8 @@ def overlaps(
     shared = (old.T @ new).tocoo()
     either = old.sum(0)[shared.row] + new.sum(0)[shared.col] - shared.data
     overlap = shared.data / either
-    order = np.lexsort((shared.col, shared.row, -overlap))
+    # A node that is as good a match as its ancestor is the more telling one, and comes later in the tree's order.
+    order = np.lexsort((-shared.col, -shared.row, -overlap))
     return list(zip(overlap[order].tolist(), shared.row[order].tolist(), shared.col[order].tolist(), strict=True))
 
 

@@ -5,6 +5,7 @@ import json
 import time
 from typing import TYPE_CHECKING, Any
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -91,6 +92,7 @@ def _fingerprint(version: ModelVersion) -> str:
 
 def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None) -> dict[str, "Bundle"]:
     from vitrine.modeling import fitting, sharding
+    from vitrine.modeling.spool import Spool
     from vitrine.modeling.tree import Tree, TreeOptions
 
     started = time.monotonic()
@@ -99,7 +101,7 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None) -> d
     except (TypeError, ValueError) as error:
         raise work.Failure(_("The training options can't be used: %(error)s") % {"error": error}) from error
     run.progress(_("Reading the collection"))
-    corpus = analyses.documents(Work.objects.public(), version.methods)
+    corpus = analyses.documents(Work.objects.public(), version.methods, Spool(settings.VITRINE_HOME))
     previous = versions.Model(live) if live and live.methods == version.methods else None
     client = encoding.client(version, wait=True)
 

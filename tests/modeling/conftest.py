@@ -1,0 +1,3 @@
+from tests.wordnet import wordnet
+
+__all__ = ["wordnet"]
