@@ -17,7 +17,9 @@ from vitrine.modeling.tree.observations import Observations, by_group, distribut
 from vitrine.modeling.tree.parameters import Parameters, Statistics
 from vitrine.modeling.tree.settings import Settings
 
-BLOCK_WORKS = 128
+BLOCK_WORKS = 256
+# The densities of this many works' regions stay in the processor's cache from one step to the next.
+CACHED_WORKS = 32
 # With more clusters than this, a work is tried only in those that its vector points to.
 MAX_CLUSTERS_TRIED = 768
 # A node's density counts as no less than e^-50 of the best node's, which keeps float32 clear of zero.
@@ -29,26 +31,42 @@ PRIOR_ITEMS = 2.0
 class Subtree:
     """Some clusters, the nodes on their paths and some words, laid out for matrix products."""
 
-    def __init__(self, parameters: Parameters, clusters: np.ndarray, words: np.ndarray | slice = slice(None)) -> None:
-        topology = parameters.topology
-        leaves = topology.leaves[clusters]
-        inner = np.setdiff1d(topology.paths[clusters], leaves)
-        self.clusters, self.words, self.nodes = clusters, words, np.concatenate([inner, leaves])
-        self.columns = np.zeros(len(topology), np.intp)
-        self.columns[self.nodes] = np.arange(len(self.nodes))
-        mixing = np.zeros((len(self.nodes), len(clusters)), np.float32)
-        cells = self.columns[topology.paths[clusters]], np.arange(len(clusters))[:, None]
-        np.add.at(mixing, cells, parameters.level_weights[clusters])
-        self._inner_weights, self._leaf_weights = mixing[: len(inner)], mixing[len(inner) :].diagonal().copy()
-        self.natural = np.ascontiguousarray(parameters.gaussians.natural[self.nodes].T)
-        self.log_words = np.log(self.mix(parameters.words[np.ix_(np.arange(len(parameters.words))[words], self.nodes)]))
+    def __init__(self, parameters: Parameters, clusters: np.ndarray, words: np.ndarray) -> None:
+        paths = parameters.topology.paths[clusters]
+        self.clusters, self.nodes = clusters, np.unique(paths)
+        self.rows = np.zeros(len(parameters.topology), np.intp)
+        self.rows[self.nodes] = np.arange(len(self.nodes))
+        self.columns = np.zeros(len(parameters.words), np.int32)
+        self.columns[words] = np.arange(len(words))
+        starts = np.arange(len(clusters) + 1) * paths.shape[1]
+        entries = parameters.level_weights[clusters].ravel(), self.rows[paths].ravel(), starts
+        self.mixing = sparse.csr_array(entries, shape=(len(clusters), len(self.nodes)))
+        self.natural = parameters.gaussians.natural[self.nodes]
+        emitted = parameters.words.take(words * len(parameters.topology) + self.nodes[:, None])
+        self.log_words = np.ascontiguousarray(np.log(self.mixing @ emitted).T)
 
-    def mix(self, emitted: np.ndarray) -> np.ndarray:
-        """From P(item | node) to P(item | c), the sum over levels: (items, nodes) to (items, clusters)."""
-        inner = len(self._inner_weights)
-        mixed = emitted[:, :inner] @ self._inner_weights
-        mixed += emitted[:, inner:] * self._leaf_weights
-        return mixed
+    def score_words(self, words: sparse.csr_array) -> np.ndarray:
+        """log P(words | c): (works, clusters)."""
+        entries = words.data, self.columns[words.indices], words.indptr
+        return sparse.csr_array(entries, shape=(words.shape[0], len(self.log_words))) @ self.log_words
+
+    def score_regions(self, expanded: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """log P(regions | c) as (works, clusters) and P(region | node) as (nodes, regions).
+
+        Both are relative to each region's greatest log density, which is returned third.
+        """
+        scores = np.empty((len(offsets) - 1, len(self.clusters)), np.float32)
+        densities, peaks = np.empty((len(self.nodes), len(expanded)), np.float32), np.empty(len(expanded))
+        for start in range(0, len(scores), CACHED_WORKS):
+            ends = offsets[start : start + CACHED_WORKS + 1]
+            regions, owned = slice(ends[0], ends[-1]), np.eye(len(ends) - 1, dtype=np.float32).repeat(np.diff(ends), 1)
+            part = self.natural @ expanded[regions].T
+            peaks[regions] = peak = part.max(0)
+            part -= peak
+            densities[:, regions] = np.exp(part.clip(LEAST_LOG_DENSITY, 0, out=part), out=part)
+            mixed = self.mixing @ part
+            scores[start : start + CACHED_WORKS] = owned @ np.log(mixed, out=mixed).T
+        return scores, densities, peaks
 
 
 class Items(NamedTuple):
@@ -58,7 +76,7 @@ class Items(NamedTuple):
     sources: np.ndarray  # (entries,) the word, or the region's row in the block
     counts: np.ndarray  # (entries,)
     weight: float
-    nodes: np.ndarray  # (entries, levels)
+    cells: np.ndarray  # (entries, levels) where it is counted: in the table of words, or among the subtree's nodes
     emitted: np.ndarray  # (entries, levels) P(item | l, c)
 
     def shares(self, level_weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -87,12 +105,11 @@ class Expectation:
     ) -> None:
         self.parameters, self.settings, self.block, self.tree = parameters, settings, block, tree
         self._expanded = parameters.gaussians.expand(block.regions)
-        self._densities = self._expanded @ tree.natural
-        peaks = self._densities.max(1)
-        self._densities -= peaks[:, None]
-        np.exp(np.maximum(self._densities, LEAST_LOG_DENSITY, out=self._densities), out=self._densities)
-
-        joint = self._log_joint()
+        joint, self._densities, peaks = tree.score_regions(self._expanded, block.offsets)
+        joint *= settings.region_weight
+        joint += tree.score_words(block.words) * settings.word_weight + np.log(parameters.priors[tree.clusters])
+        if settings.vector_precision:
+            joint += parameters.vector_scores(block.vectors, tree.clusters) * settings.vector_precision
         if allowed is not None:
             joint[~allowed] = -np.inf
         self.works, columns = _best(joint, settings.top_clusters, settings.negligible)
@@ -106,16 +123,6 @@ class Expectation:
         self.posterior = np.exp(self.log_posterior).astype(np.float32)
         self.log_likelihood = evidence + settings.region_weight * np.bincount(block.owners, peaks, len(block))
 
-    def _log_joint(self) -> np.ndarray:
-        """log P(c) P(D | c) by equation 2, less each region's peak log density: (block, clusters)."""
-        block, tree, settings = self.block, self.tree, self.settings
-        mixed = tree.mix(self._densities)
-        joint = by_group(block.owners, len(block)) @ np.log(mixed, out=mixed) * settings.region_weight
-        words = block.words if isinstance(tree.words, slice) else block.words[:, tree.words]
-        joint += words @ tree.log_words * settings.word_weight
-        joint += self.parameters.vector_scores(block.vectors, tree.clusters) * settings.vector_precision
-        return joint + np.log(self.parameters.priors[tree.clusters])
-
     @cached_property
     def _items(self) -> tuple[Items, Items]:
         paths = self.parameters.topology.paths[self.clusters]
@@ -124,17 +131,15 @@ class Expectation:
             positions, ends = runs(offsets, self.works)
             return positions, np.repeat(np.arange(len(paths)), np.diff(ends))
 
-        def items(pairs: np.ndarray, sources: np.ndarray, columns: np.ndarray, table: np.ndarray) -> tuple:
-            nodes = columns.take(pairs, axis=0)
-            return nodes, table.take(nodes + sources[:, None] * table.shape[1])
-
         positions, pairs = entries(self.block.words.indptr)
-        sources, counts = self.block.words.indices[positions].astype(np.intp), self.block.words.data[positions]
-        emissions = items(pairs, sources, paths, self.parameters.words)
-        words = Items(pairs, sources, counts, self.settings.word_weight, *emissions)
-        sources, pairs = entries(self.block.offsets)
-        emissions = items(pairs, sources, self.tree.columns[paths], self._densities)
-        return words, Items(pairs, sources, np.ones(len(pairs), np.float32), self.settings.region_weight, *emissions)
+        columns, nodes = self.block.words.indices[positions].astype(np.intp), paths.take(pairs, axis=0)
+        cells = columns[:, None] * self.parameters.words.shape[1] + nodes
+        counts = self.block.words.data[positions]
+        words = Items(pairs, columns, counts, self.settings.word_weight, cells, self.parameters.words.take(cells))
+        regions, pairs = entries(self.block.offsets)
+        nodes = self.tree.rows[paths].take(pairs, axis=0)
+        emitted = self._densities.take(nodes * self._densities.shape[1] + regions[:, None])
+        return words, Items(pairs, regions, np.ones(len(pairs), np.float32), self.settings.region_weight, nodes, emitted)
 
     def _fit_level_weights(self) -> np.ndarray:
         """Fit P(l | c, d) by EM, starting from the cluster's. Returns each pair's gain in log likelihood."""
@@ -163,11 +168,11 @@ class Expectation:
         totals.levels += by_group(self.clusters, clusters, self.posterior) @ by_level
 
         word_shares *= (self.posterior[words.pairs] * words.counts)[:, None]
-        cells = words.nodes + words.sources[:, None] * totals.words.shape[1]
-        np.add.at(totals.words.ravel(), cells.ravel(), word_shares.ravel())
+        # NumPy's fast loop wants the very same dtype object on both sides, which a loaded array may lack.
+        np.add.at(totals.words.ravel(), words.cells.ravel(), word_shares.ravel().view(totals.words.dtype))
 
         region_shares *= self.posterior[regions.pairs, None]
-        entries = region_shares.ravel(), regions.nodes.ravel(), np.arange(len(regions.pairs) + 1) * levels
+        entries = region_shares.ravel(), regions.cells.ravel(), np.arange(len(regions.pairs) + 1) * levels
         shares = sparse.csc_array(entries, shape=(len(self.tree.nodes), len(regions.pairs)))
         totals.moments[self.tree.nodes] += shares @ self._expanded.take(regions.sources, axis=0)
 
@@ -201,7 +206,7 @@ def expectations(
     if candidates is None and clusters > max(MAX_CLUSTERS_TRIED, settings.top_clusters) and works.vectors.any():
         candidates = _shortlist(parameters, works.vectors, settings.top_clusters)
     if candidates is None:
-        tree = Subtree(parameters, np.arange(clusters))
+        tree = Subtree(parameters, np.arange(clusters), works.words_used)
         for start in range(0, len(works), BLOCK_WORKS):
             block = works[start : start + BLOCK_WORKS]
             yield np.arange(start, start + len(block)), Expectation(parameters, settings, block, tree, None)
@@ -211,7 +216,7 @@ def expectations(
     for start in range(0, len(works), BLOCK_WORKS):
         rows = order[start : start + BLOCK_WORKS]
         block = works[rows]
-        tree = Subtree(parameters, np.unique(candidates[rows]), np.unique(block.words.indices))
+        tree = Subtree(parameters, np.unique(candidates[rows]), block.words_used)
         allowed = np.zeros((len(rows), len(tree.clusters)), bool)
         np.put_along_axis(allowed, np.searchsorted(tree.clusters, candidates[rows]), True, axis=1)
         yield rows, Expectation(parameters, settings, block, tree, allowed)

@@ -93,6 +93,11 @@ class Observations:
         """The work of each region."""
         return np.repeat(np.arange(len(self)), np.diff(self.offsets))
 
+    @property
+    def words_used(self) -> np.ndarray:
+        """The columns in which any work has a count."""
+        return np.flatnonzero(np.bincount(self.words.indices))
+
     def without_words(self) -> Self:
         return replace(self, words=sparse.csr_array(self.words.shape, dtype=np.float32))
 
