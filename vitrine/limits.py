@@ -10,6 +10,7 @@ import time
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -22,12 +23,15 @@ WEB_THREADS = 8
 HEAVY_RUNNING = 2
 HEAVY_WAITING = 3
 HEAVY_WAIT_SECONDS = 10
+# A body up to this size arrives at once. A larger one holds a thread for as long as its sender takes.
+SMALL_BODY = 2**16
 MAX_VISITOR_BODY = 32 * 2**20
 MAX_STAFF_BODY = 2 * 2**30
 REMEMBERED_CLIENTS = 20_000
 
 _admitted = threading.BoundedSemaphore(HEAVY_RUNNING + HEAVY_WAITING)
 _running = threading.BoundedSemaphore(HEAVY_RUNNING)
+_held: ContextVar[tuple[threading.Semaphore, ...]] = ContextVar("held", default=())
 
 
 class Busy(Exception):
@@ -36,18 +40,30 @@ class Busy(Exception):
 
 @contextmanager
 def _place(semaphore: threading.Semaphore, timeout: float) -> Iterator[None]:
+    if semaphore in _held.get():
+        yield
+        return
     if not semaphore.acquire(timeout=timeout):
         raise Busy
+    before = _held.set((*_held.get(), semaphore))
     try:
         yield
     finally:
+        _held.reset(before)
         semaphore.release()
 
 
 @contextmanager
+def waiting() -> Iterator[None]:
+    """For waiting on something else, such as an upload or the encoder. Leaves threads free for ordinary pages."""
+    with _place(_admitted, 0):
+        yield
+
+
+@contextmanager
 def heavy() -> Iterator[None]:
-    """As `@heavy()` or `with heavy():`, keeps slow work to fewer than all threads, so ordinary pages find one free."""
-    with _place(_admitted, 0), _place(_running, HEAVY_WAIT_SECONDS):
+    """For slow work in this process, as `@heavy()` or `with heavy():`. Also leaves pages their share of the core."""
+    with waiting(), _place(_running, HEAVY_WAIT_SECONDS):
         yield
 
 
@@ -97,7 +113,17 @@ class LimitsMiddleware:
         self.allowances = Allowances(settings.VITRINE_REQUESTS_PER_MINUTE)
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.too_often(request) or self.too_large(request) or self.get_response(request)
+        declared = request.META.get("CONTENT_LENGTH") or ""
+        size = int(declared) if declared.isdecimal() else 0
+        if refused := self.too_often(request) or self.too_large(request, size):
+            return refused
+        if size <= SMALL_BODY:
+            return self.get_response(request)
+        try:
+            with waiting():
+                return self.get_response(request)
+        except Busy:
+            return self.busy(request)
 
     def too_often(self, request: HttpRequest) -> HttpResponse | None:
         client = counted_as(client_address(request))
@@ -106,10 +132,8 @@ class LimitsMiddleware:
             return refusal(request, 429, message, wait)
         return None
 
-    def too_large(self, request: HttpRequest) -> HttpResponse | None:
+    def too_large(self, request: HttpRequest, size: int) -> HttpResponse | None:
         """Refuses before the body is read, which Django would spool to disk whatever its size."""
-        declared = request.META.get("CONTENT_LENGTH") or ""
-        size = int(declared) if declared.isdecimal() else 0
         if size <= MAX_VISITOR_BODY:
             return None
         limit = MAX_STAFF_BODY if request.user.is_authenticated else MAX_VISITOR_BODY
@@ -118,6 +142,7 @@ class LimitsMiddleware:
         return refusal(request, 413, _("The upload is too large: the limit is %(limit)d MB.") % {"limit": limit >> 20})
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, Busy):
-            return refusal(request, 503, _("The site is busy with other large requests. Try again shortly."), 5)
-        return None
+        return self.busy(request) if isinstance(exception, Busy) else None
+
+    def busy(self, request: HttpRequest) -> HttpResponse:
+        return refusal(request, 503, _("The site is busy with other large requests. Try again shortly."), 5)

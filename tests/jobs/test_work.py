@@ -4,7 +4,7 @@ import pytest
 from django.contrib.auth.models import Group
 from django.utils import timezone
 
-from tests.jobs.chores import tasks as chores  # noqa: F401
+from tests.jobs.chores import tasks as chores
 from vitrine.jobs import lifecycle, running, status, tasks, work
 from vitrine.jobs.models import Job, Worker
 
@@ -116,7 +116,19 @@ def test_a_job_that_keeps_losing_its_worker_is_given_up():
     job.refresh_from_db()
     assert (job.state, job.attempts) == ("failed", 3)
     assert "crashed" in job.error
-    assert Group.objects.get().name == f"set aside {job.pk}"
+
+
+def test_items_that_keep_crashing_the_worker_are_set_aside_and_the_job_goes_on(monkeypatch):
+    def crash(run):
+        let_leases_lapse()
+        raise work.Cancelled
+
+    monkeypatch.setattr(chores, "crash", crash)
+    job = work.run_here(work.enqueue("fragile", {"items": ["good", "bad 1", "bad 2", "fine"]}))
+    assert (job.result, job.memory) == (
+        {"set_aside": ["bad 1", "bad 2"]},
+        {"crashed_on": ["bad 1"] * 2 + ["bad 2"] * 2},
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from vitrine.jobs.processes import cores
 SETTINGS = {"DJANGO_SETTINGS_MODULE": "tests.jobs.chores.settings"}
 PRELUDE = """
 import json, time
-from django.contrib.auth.models import Group
 from vitrine.jobs import work
 def until(job, state):
     while job.state != state:
@@ -29,16 +28,15 @@ def test_workers_share_parts_survive_a_crash_and_hand_back_their_job_when_stoppe
     with closing(Installation(tmp_path, **SETTINGS, **servers)) as site:
         workers = site.start("worker", "default", "training", "--processes", "2")
         workers.wait_for(r"(?s)(is ready.*){3}")
-        result, attempts, crash, set_aside, gated = evaluate(
+        result, attempts, crash, gated = evaluate(
             site,
             "(job := until(work.enqueue('squares', {'numbers': list(range(100))}), 'done')).result",
             "list(job.children.values_list('attempts', flat=True))",
             "until(work.enqueue('crash'), 'failed').error",
-            "Group.objects.count()",
             "until(work.enqueue('gated', {'gate': 'never'}), 'running').pk",
         )
         assert (result, attempts) == ({"sum": sum(n * n for n in range(100))}, [1] * 100)
-        assert (crash, set_aside) == ("Its worker crashed or was killed (attempt 3 of 3).", 1)
+        assert crash == "Its worker crashed or was killed (attempt 3 of 3)."
 
         assert workers.stop() == 0
         assert workers.family() == {}

@@ -1,6 +1,7 @@
 """Runs a job from the command line, where there may be no worker, broker or scheduler."""
 
 import os
+import signal
 import time
 from collections.abc import Callable
 
@@ -46,7 +47,7 @@ def supervise(root_id: int) -> None:
 
     family = Job.objects.family(root_id)
     helpers: dict[processes.Child, str] = {}
-    processes.exit_on_sigterm()
+    processes.exit_on_sigterm(status=128 + signal.SIGTERM)
     try:
         with Bars() as bars:
             while family.active().exists():

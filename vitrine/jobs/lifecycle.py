@@ -15,6 +15,8 @@ from vitrine.jobs import registry, waking
 from vitrine.jobs.models import ACTIVE_STATES, Job, JobQuerySet
 
 MAX_ATTEMPTS = 3
+# Keys of a job's memory: the item that `Run.trying` is trying now, and those that it was trying at each crash.
+IN_HAND, CRASHED_ON = "in_hand", "crashed_on"
 
 State = Job.State
 log = logging.getLogger(__name__)
@@ -103,13 +105,12 @@ def give_back(job: Job) -> None:
         wake_on_commit([job.queue])
 
 
-def try_again(job: Job, error: str, delay: float = 0) -> bool:
-    """Queues the job again and returns False, or after its last attempt fails it and returns True."""
+def try_again(job: Job, error: str, delay: float = 0) -> None:
+    """Queues the job again, or after its last attempt fails it."""
     if job.attempts >= MAX_ATTEMPTS:
-        return finish(job, State.FAILED, error=error)
-    if held(job).update(state=State.QUEUED, lease="", error=error, not_before=Now() + timedelta(seconds=delay)):
+        finish(job, State.FAILED, error=error)
+    elif held(job).update(state=State.QUEUED, lease="", error=error, not_before=Now() + timedelta(seconds=delay)):
         wake_on_commit([job.queue])
-    return False
 
 
 def recover(jobs: JobQuerySet) -> None:
@@ -121,18 +122,11 @@ def recover(jobs: JobQuerySet) -> None:
             if not (job := running.filter(pk=pk).select_for_update(skip_locked=True).first()):
                 continue
             log.warning("%s lost its worker %s on attempt %d.", job, job.worker, job.attempts)
-            if try_again(job, f"Its worker crashed or was killed (attempt {job.attempts} of {MAX_ATTEMPTS})."):
-                give_up(job)
-
-
-def give_up(job: Job) -> None:
-    try:
-        if on_give_up := registry.handler_for(job.kind).on_give_up:
-            job.refresh_from_db()
-            with transaction.atomic():
-                on_give_up(job)
-    except Exception:
-        log.exception("Giving up %s went wrong.", job)
+            if item := job.memory.pop(IN_HAND, None):  # the item takes the blame
+                job.memory.setdefault(CRASHED_ON, []).append(item)
+                job.attempts = 1
+                held(job).update(attempts=job.attempts, memory=job.memory)
+            try_again(job, f"Its worker crashed or was killed (attempt {job.attempts} of {MAX_ATTEMPTS}).")
 
 
 def cancel(job: Job) -> None:

@@ -42,11 +42,13 @@ def environment_for(queue: str) -> Mapping[str, str]:
     return ONE_THREAD if queue == "default" else {}
 
 
-def exit_on_sigterm() -> None:
+def exit_on_sigterm(status: int = 0) -> None:
     """Makes SIGTERM, and a closed terminal, unwind the stack as Ctrl-C does."""
+    # A script's background commands would ignore SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda *_: sys.exit(0))
+            signal.signal(number, lambda *_: sys.exit(status))
 
 
 class Child:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.utils.module_loading import autodiscover_modules
 
-from vitrine.jobs.models import QUEUES, Job
+from vitrine.jobs.models import QUEUES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,25 +17,19 @@ class Failure(Exception):
 class Handler(NamedTuple):
     function: Callable[..., dict[str, Any] | None]
     queue: str
-    on_give_up: Callable[[Job], None] | None
 
 
 _handlers: dict[str, Handler] = {}
 _ticks: dict[Callable[[], object], float] = {}
 
 
-def handler(
-    kind: str, queue: str = "default", on_give_up: Callable[[Job], None] | None = None
-) -> Callable[[Function], Function]:
-    """Declares the function that runs jobs of a kind. It may be run again after a crash, so it must be repeatable.
-
-    `on_give_up` is called with a job that has crashed its worker too often, in the transaction that fails it.
-    """
+def handler(kind: str, queue: str = "default") -> Callable[[Function], Function]:
+    """Declares the function that runs jobs of a kind. It may be run again after a crash, so it must be repeatable."""
     if queue not in QUEUES:
         raise ValueError(f"There is no queue {queue!r}.")
 
     def register(function: Function) -> Function:
-        _handlers[kind] = Handler(function, queue, on_give_up)
+        _handlers[kind] = Handler(function, queue)
         return function
 
     return register

@@ -20,6 +20,7 @@ from vitrine.jobs.models import Job
 
 REPORT_SECONDS = 0.5
 RETRY_SECONDS = 2
+MAX_CRASHES_ON_ITEM = 2
 DATABASE_TROUBLE = (db.OperationalError, db.InterfaceError)
 # Trouble with the machine rather than with the job, which may well have passed by the next try.
 PASSING_TROUBLE = (*DATABASE_TROUBLE, OSError, MemoryError)
@@ -34,6 +35,10 @@ class Cancelled(BaseException):
 
 class Waiting(BaseException):
     """The job has handed its work to children."""
+
+
+class SetAside(Exception):
+    """An item has crashed the job's worker too often to be tried again."""
 
 
 class Run:
@@ -61,6 +66,24 @@ class Run:
     def assert_owner(self) -> None:
         """Inside a transaction, makes sure that the job is still ours and stays so until the commit."""
         self.renew()
+
+    @property
+    def is_repeat(self) -> bool:
+        """Whether an earlier attempt broke off. Risky items should then go one at a time, through `trying`."""
+        return self.job.attempts > 1
+
+    @contextmanager
+    def trying(self, item: str) -> Iterator[None]:
+        """Blames this item, and not the job, for a crash in the block. Raises SetAside once it has caused two."""
+        item = printable(item)
+        self.state.pop(lifecycle.IN_HAND, None)  # left by a worker that was told to stop
+        if self.state.get(lifecycle.CRASHED_ON, []).count(item) >= MAX_CRASHES_ON_ITEM:
+            raise SetAside("it keeps crashing the program that reads it, and was set aside")
+        self.renew(memory={**self.state, lifecycle.IN_HAND: item})
+        try:
+            yield
+        finally:
+            self.renew(memory=self.state)
 
     def wait_for(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> NoReturn:
         """Starts a job for each kind and params. When all have ended, well or not, the handler is run from the top."""

@@ -3,6 +3,6 @@
 from vitrine.jobs.here import run_here
 from vitrine.jobs.lifecycle import cancel, enqueue, retry
 from vitrine.jobs.registry import Failure, handler, periodic
-from vitrine.jobs.running import Cancelled, Run
+from vitrine.jobs.running import Cancelled, Run, SetAside
 
-__all__ = ["Cancelled", "Failure", "Run", "cancel", "enqueue", "handler", "periodic", "retry", "run_here"]
+__all__ = ["Cancelled", "Failure", "Run", "SetAside", "cancel", "enqueue", "handler", "periodic", "retry", "run_here"]

@@ -1,6 +1,7 @@
 import os
 import signal
 import time
+from contextlib import nullcontext
 from pathlib import Path
 
 from django.contrib.auth.models import Group
@@ -32,9 +33,23 @@ def shared_squares(run):
     return {"numbers": numbers}
 
 
-@work.handler("crash", on_give_up=lambda job: Group.objects.create(name=f"set aside {job.pk}"))
+@work.handler("crash")
 def crash(run):
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+@work.handler("fragile")
+def fragile(run):
+    """Crashes on every item that is called bad."""
+    set_aside = []
+    for item in run.params["items"]:
+        try:
+            with run.trying(item) if run.is_repeat else nullcontext():
+                if item.startswith("bad"):
+                    crash(run)
+        except work.SetAside:
+            set_aside.append(item)
+    return {"set_aside": set_aside}
 
 
 @work.handler("gated")

@@ -17,6 +17,8 @@ from vitrine.jobs.models import QUEUES
 # Python keeps what it has once allocated. A worker that has grown past this ends when it is idle, and is replaced.
 IDLE_MEMORY_BYTES = 300 * 2**20
 EMBEDDED_POLL_SECONDS = 0.4
+# On a machine that also serves the site, visitors come first.
+NICENESS = 5
 
 
 class Command(BaseCommand):
@@ -26,6 +28,7 @@ class Command(BaseCommand):
         parser.add_argument("queue", choices=QUEUES)
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
+        os.nice(NICENESS)
         if not settings.REDIS_URL:
             from kombu.transport.sqlalchemy import Transport
 
