@@ -53,12 +53,14 @@ def _code_table() -> np.ndarray:
 
 
 def codes_of(swatches: np.ndarray) -> np.ndarray:
-    """A grid of sRGB swatches as entries of the palette, row after row."""
-    return _code_table()[tuple(swatches.reshape(-1, 3).T >> 3)]
+    """Grids of sRGB swatches (works, rows, columns, 3) as entries of the palette: (works, cells)."""
+    red, green, blue = np.moveaxis(swatches.reshape(len(swatches), -1, 3) >> 3, -1, 0)
+    return _code_table()[red, green, blue]
 
 
 def counts_of(codes: np.ndarray) -> np.ndarray:
-    return np.bincount(codes, minlength=len(PALETTE)).clip(max=255).astype(np.uint8)
+    """How many cells of each work have each entry: (works, palette)."""
+    return np.array([np.bincount(each, minlength=len(PALETTE)) for each in codes]).clip(max=255).astype(np.uint8)
 
 
 def resemblance(rgb: tuple[int, int, int]) -> np.ndarray:
@@ -86,7 +88,10 @@ def window(place: tuple[float, float], size: float | None) -> np.ndarray:
 
 def fit_in_place(codes: np.ndarray, resembles: np.ndarray, cells: np.ndarray) -> np.ndarray:
     """The share of the window that has the colour. `codes` is (cells, works)."""
-    return sum((resembles.take(codes[cell]) for cell in cells), np.zeros(codes.shape[1], np.float32)) / len(cells)
+    table, total = np.resize(resembles * 255, 256).round().astype(np.uint8), np.zeros(codes.shape[1], np.uint16)
+    for cell in cells:
+        total += cv2.LUT(codes[cell, None], table)[0]
+    return total / np.float32(255 * len(cells))
 
 
 def fit_anywhere(counts: np.ndarray, resembles: np.ndarray, size: float | None) -> np.ndarray:

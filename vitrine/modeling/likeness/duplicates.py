@@ -6,32 +6,36 @@ from vitrine.modeling.corpus import Progress
 from vitrine.modeling.likeness.locating import SURE_ODDS, Detail
 from vitrine.modeling.likeness.shelf import Shelf
 from vitrine.modeling.likeness.vectors import UNIT
+from vitrine.modeling.vectors import leading
 
 LEAST_COSINE = 0.78
-# The closest pairs are checked: this many, and one more for every ten works.
-CHECKS = 300
+# The closest pairs are checked: one for every ten works, between these bounds.
+FEWEST_CHECKS = 300
+MOST_CHECKS = 5000
 LEAST_OVERLAP = 0.6
 ROWS_AT_ONCE = 256
+# Bounds the work in a very large cell.
+LOOK_BACK = 30_000
 
 
 def _nearest_pairs(shelf: Shelf) -> list[tuple[float, int, int]]:
     """Each picture with the likest that comes before it in its cell, so that three copies make two pairs."""
-    pairs = []
-    for members in shelf.wholes.groups():
-        vectors = shelf.wholes.vectors[members] / np.float32(UNIT)
-        for start in range(0, len(members), ROWS_AT_ONCE):
-            stop = start + ROWS_AT_ONCE
-            cosines = np.tril(vectors[start:stop] @ vectors[:stop].T, start - 1)
-            for row in np.flatnonzero(cosines.max(1) > LEAST_COSINE):
-                nearest = cosines[row].argmax()
-                pairs.append((min(float(cosines[row, nearest]), 1), int(members[nearest]), int(members[start + row])))
-    return sorted(pairs, reverse=True)[: CHECKS + len(shelf.rows) // 10]
+    index, found = shelf.wholes, []
+    for cell in map(index.cell, range(len(index.centres))):
+        for start in range(cell.start, cell.stop, ROWS_AT_ONCE):
+            first, stop = max(cell.start, start - LOOK_BACK), min(cell.stop, start + ROWS_AT_ONCE)
+            vectors = index.vectors[first:stop] / np.float32(UNIT)
+            cosines = vectors[start - first :] @ vectors.T
+            cosines[:, start - first :] *= np.tri(stop - start, k=-1, dtype=bool)
+            found.append((cosines.max(1), index.owners[first + cosines.argmax(1)], index.owners[start:stop]))
+    cosines, earlier, later = map(np.concatenate, zip(*found, strict=True))
+    closest = leading(cosines, min(FEWEST_CHECKS + len(cosines) // 10, MOST_CHECKS))
+    return [(min(float(cosines[n]), 1), int(earlier[n]), int(later[n])) for n in closest if cosines[n] > LEAST_COSINE]
 
 
 def _lies_in(shelf: Shelf, part: int, whole: int) -> bool:
-    detail = Detail(shelf.miniatures[part], shelf.aspects[part], smallest=LEAST_OVERLAP)
-    found = detail.found_in([shelf.miniatures[whole]], [shelf.aspects[whole]])
-    return bool(found) and found[0].log_odds > SURE_ODDS
+    found = Detail(*shelf.miniatures.of(part), smallest=LEAST_OVERLAP).found_in({whole: shelf.miniatures.of(whole)})
+    return whole in found and found[whole].log_odds > SURE_ODDS
 
 
 def near_duplicates(shelf: Shelf, progress: Progress) -> list[tuple[int, int, float]]:

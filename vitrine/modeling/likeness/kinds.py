@@ -2,17 +2,17 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 
 from vitrine.modeling import language
-from vitrine.modeling.bundle import Arrays
 from vitrine.modeling.corpus import Document
-from vitrine.modeling.likeness.spaces import Spaces
+from vitrine.modeling.likeness.spaces import Looks
 from vitrine.modeling.likeness.vectors import unit
 
 FIELD_WEIGHTS = {"classification": 1.0, "medium": 0.5, "object_name": 0.3}
@@ -29,13 +29,26 @@ ANY_KIND = 0.02
 KINSHIP_POWER = 1.5
 
 
-def _words(text: Mapping[str, Sequence[str]]) -> dict[str, float]:
+@lru_cache(maxsize=10_000)
+def _field_words(field: str, text: str) -> dict[str, float]:
+    tokens = sorted(set(language.tokens(text)).difference(language.STOP_WORDS))
+    return {f"{field}:{token}": FIELD_WEIGHTS[field] / len(tokens) ** 0.5 for token in tokens}
+
+
+def _words(document: Document) -> dict[str, float]:
     """The words that name a work's kind, each field's together having the field's weight."""
-    weights = {}
-    for field, weight in FIELD_WEIGHTS.items():
-        tokens = sorted(set(language.tokens(" ".join(text.get(field, ())))) - set(language.STOP_WORDS))
-        weights |= {f"{field}:{token}": weight / len(tokens) ** 0.5 for token in tokens}
-    return weights
+    fields = (_field_words(field, " ".join(document.text.get(field, ()))) for field in FIELD_WEIGHTS)
+    return {word: weight for words in fields for word, weight in words.items()}
+
+
+def _points(documents: Sequence[Document], words: Sequence[str]) -> np.ndarray:
+    columns = {word: column for column, word in enumerate(words)}
+    points = np.zeros((len(documents), len(words)), np.float32)
+    for point, document in zip(points, documents, strict=True):
+        for word, weight in _words(document).items():
+            if word in columns:
+                point[columns[word]] = weight
+    return unit(points)
 
 
 def _classifier(features: np.ndarray, kinds: np.ndarray, count: int, trust: float) -> np.ndarray:
@@ -69,41 +82,32 @@ class Kinds:
     from_encoder: np.ndarray
 
     @classmethod
-    def fit(cls, documents: Sequence[Document], spaces: Spaces) -> Self:
+    def fit(cls, documents: Sequence[Document], looks: Looks) -> Self:
         """Cluster the records' words for kind, then learn to tell the clusters from pictures."""
         from sklearn.cluster import KMeans
 
-        described = [(each, words) for each in documents if (words := _words(each.text))]
-        uses = Counter(word for _, words in described for word in words)
-        vocabulary = [word for word, count in uses.most_common(MAX_WORDS) if count > 2]
-        columns = {word: column for column, word in enumerate(vocabulary)}
-        named = [each for each, words in described if words.keys() & columns.keys()]
-        points = np.array([_point(each.text, columns) for each in named], np.float32).reshape(len(named), len(columns))
-        count = max(1, min(MAX_KINDS, len(named) // WORKS_PER_KIND, len({point.tobytes() for point in points})))
-        kinds, centres = np.zeros(len(named), int), np.zeros((1, len(columns)), np.float32)
+        uses = Counter(word for each in documents for word in _words(each))
+        words = [word for word, count in uses.most_common(MAX_WORDS) if count > 2]
+        points = _points(documents, words)
+        named = points.any(1)
+        count = max(1, min(MAX_KINDS, named.sum() // WORKS_PER_KIND, len({each.tobytes() for each in points[named]})))
+        kinds, centres = np.zeros(named.sum(), int), np.zeros((1, len(words)), np.float32)
         if count > 1:
-            means = KMeans(count, n_init=2, random_state=0).fit(points)
+            means = KMeans(count, n_init=2, random_state=0).fit(points[named])
             kinds, centres = means.labels_, means.cluster_centers_
 
-        hidden = np.random.default_rng(0).normal(size=(spaces.surface.matrix.shape[1], HIDDEN_UNITS)).astype(np.float32)
-        examples = [each.regions["surfaces"][TEACHING_SURFACES] for each in named if each.regions is not None]
-        surfaces = spaces.surface(np.reshape(examples, (-1, len(spaces.surface.mean))))
-        encoded = np.array([spaces.knows(each.encoding) for each in named], bool)
-        images = np.reshape(
-            [spaces.encoded(each.encoding) for each in named], (len(named), spaces.image.matrix.shape[1])
-        )
+        width = looks.surfaces.shape[-1]
+        hidden = np.random.default_rng(0).normal(size=(width, HIDDEN_UNITS)).astype(np.float32)
+        surfaces = _widened(looks.surfaces[named][:, TEACHING_SURFACES].reshape(-1, width), hidden)
+        images = looks.encoded[named]
         return cls(
-            vocabulary,
+            words,
             centres,
             (np.bincount(kinds, minlength=count) + 1) / (len(kinds) + count),
             hidden,
-            _classifier(_widened(surfaces, hidden), kinds.repeat(len(TEACHING_SURFACES)), count, trust=0.2),
-            _classifier(images[encoded], kinds[encoded], count, trust=5),
+            _classifier(surfaces, kinds.repeat(len(TEACHING_SURFACES)), count, trust=0.2),
+            _classifier(images[images.any(1)], kinds[images.any(1)], count, trust=5),
         )
-
-    @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {word: column for column, word in enumerate(self.words)}
 
     @cached_property
     def _kinship(self) -> np.ndarray:
@@ -112,30 +116,18 @@ class Kinds:
         related = np.maximum(directions @ directions.T, np.eye(len(directions))) ** KINSHIP_POWER
         return related / (related @ self.shares)[:, None]
 
-    def chances(self, spaces: Spaces, regions: Arrays, encoding: Arrays | None) -> np.ndarray:
-        """P(kind | picture)."""
-        scores = np.append(_widened(spaces.surface(regions["surfaces"][0]), self.hidden), 1) @ self.from_surface
-        if spaces.knows(encoding):
-            scores = SURFACE_BESIDE_ENCODER * scores + np.append(spaces.encoded(encoding), 1) @ self.from_encoder
-        chances = np.exp(scores - scores.max()) * self.shares
-        return chances / chances.sum()
+    def chances(self, looks: Looks) -> np.ndarray:
+        """P(kind | picture): (pictures, kinds)."""
+        scores = _widened(looks.surfaces[:, 0], self.hidden) @ self.from_surface[:-1] + self.from_surface[-1]
+        with_encoder = SURFACE_BESIDE_ENCODER * scores + looks.encoded @ self.from_encoder[:-1] + self.from_encoder[-1]
+        return softmax(np.where(looks.encoded.any(1, keepdims=True), with_encoder, scores) + np.log(self.shares), 1)
 
-    def kind_of(
-        self, spaces: Spaces, text: Mapping[str, Sequence[str]], regions: Arrays, encoding: Arrays | None
-    ) -> int:
-        """What the record says, or where it is silent, what the picture suggests."""
-        if (point := _point(text, self._columns)).any():
-            return int(((self.centres - point) ** 2).sum(1).argmin())
-        return int(self.chances(spaces, regions, encoding).argmax())
+    def of(self, documents: Sequence[Document], looks: Looks) -> np.ndarray:
+        """What each record says, or where it is silent, what its picture suggests."""
+        points = _points(documents, self.words)
+        nearest = ((self.centres**2).sum(1) - 2 * points @ self.centres.T).argmin(1)
+        return np.where(points.any(1), nearest, self.chances(looks).argmax(1))
 
     def log_ratios(self, chances: np.ndarray) -> np.ndarray:
         """log P(picture | kind) / P(picture), for each kind."""
         return np.log(ANY_KIND + (1 - ANY_KIND) * chances @ self._kinship).astype(np.float32)
-
-
-def _point(text: Mapping[str, Sequence[str]], columns: Mapping[str, int]) -> np.ndarray:
-    point = np.zeros(len(columns), np.float32)
-    for word, weight in _words(text).items():
-        if word in columns:
-            point[columns[word]] = weight
-    return unit(point)

@@ -1,6 +1,6 @@
 """Whether one picture is a part of another, and where, judged from their miniatures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -92,8 +92,8 @@ class Detail:
         left, top, right, bottom = np.clip(corners.T.ravel() / len(target), 0, 1).tolist()
         return Found(float(COPY_WEIGHTS @ cues), (left, top, right, bottom))
 
-    def found_in(self, miniatures: Sequence[np.ndarray], aspects: Iterable[float]) -> dict[int, Found]:
-        """Check the few of these pictures in which it fits best, by their place in the list."""
-        tried = enumerate(map(self.likeliest_place, miniatures, aspects))
-        places = sorted(((number, place) for number, place in tried if place), key=lambda pair: -pair[1].fit)
-        return {number: self.checked(miniatures[number], place) for number, place in places[:CHECKED]}
+    def found_in(self, pictures: Mapping[int, tuple[np.ndarray, float]]) -> dict[int, Found]:
+        """Check the few in which it fits best, of pictures given as a miniature and an aspect."""
+        places = {key: place for key, picture in pictures.items() if (place := self.likeliest_place(*picture))}
+        likeliest = sorted(places, key=lambda key: -places[key].fit)[:CHECKED]
+        return {key: self.checked(pictures[key][0], places[key]) for key in likeliest}

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -12,21 +11,18 @@ from vitrine.modeling.bundle import Arrays, Bundle, nest, unnest
 from vitrine.modeling.corpus import Corpus, Document, Progress, no_progress
 from vitrine.modeling.likeness import colours
 from vitrine.modeling.likeness.duplicates import near_duplicates
-from vitrine.modeling.likeness.evidence import Evidence, Kernel, Match
+from vitrine.modeling.likeness.evidence import Evidence, Kernel, Match, Verdict
+from vitrine.modeling.likeness.example import Example
 from vitrine.modeling.likeness.kinds import Kinds
-from vitrine.modeling.likeness.locating import SURE_ODDS, Detail, Found
 from vitrine.modeling.likeness.packing import packed, unpacked
 from vitrine.modeling.likeness.shelf import STAGE, Shelf
-from vitrine.modeling.likeness.spaces import Spaces, as_query
+from vitrine.modeling.likeness.spaces import Picture, Spaces, as_query, pictures_of
 
 TEACHING_WORKS = 4000
+RUN = 8
 USUAL_WORKS = 500
 REGION = Kernel(slope=3.0, rarity=0.02, floor=0.05)
 PICTURE = Kernel(slope=1.0, rarity=0.006, floor=0.5)
-# The share of a picture's cosine that comes from its best close-up, without and with the encoder.
-CLOSE_UP_SHARE = (0.5, 0.15)
-# Candidates searched for a copy of the query: the second batch only if the first holds none.
-SHORTLISTS = (slice(0, 16), slice(16, 96))
 COPY_LOG_RATIO = 11.0
 COLOUR_FLOOR = 0.004
 
@@ -37,20 +33,25 @@ class Learned(NamedTuple):
     usual: Shelf  # a sample of the collection, standing for P(item)
 
 
-def _sample(corpus: Corpus, count: int) -> list[Document]:
-    """Up to `count` pictured works, the same each time."""
-    chosen = []
-    for row in np.random.default_rng(0).permutation(len(corpus)).tolist():
-        if (document := corpus[row]).regions is not None:
-            chosen.append(document)
-            if len(chosen) == count:
-                break
+def _sample(corpus: Corpus) -> list[Document]:
+    """Pictured works from all over the corpus, the same each time. A lazy corpus reads a short run as fast as a row."""
+    chosen: list[Document] = []
+    for start in np.random.default_rng(0).permutation(range(0, len(corpus), RUN)).tolist():
+        chosen += [each for each in corpus[start : start + RUN] if each.regions is not None]
+        if len(chosen) >= TEACHING_WORKS:
+            break
     return chosen
 
 
-def _best_first(scores: np.ndarray, count: int) -> np.ndarray:
-    best = np.argpartition(-scores, min(count, len(scores)) - 1)[:count]
-    return best[np.argsort(-scores[best], kind="stable")]
+def _learn(corpus: Corpus) -> Learned | None:
+    if not (sample := _sample(corpus)):
+        return None
+    pictures = pictures_of(sample)
+    spaces = Spaces.fit(pictures)
+    kinds = Kinds.fit(sample, spaces.looks(pictures))
+    usual = Shelf.build(sample[:: -(-len(sample) // USUAL_WORKS)], spaces, kinds)
+    assert usual
+    return Learned(spaces, kinds, usual)
 
 
 @dataclass(frozen=True)
@@ -61,23 +62,23 @@ class Likeness:
     learned: Learned | None = None
     shelf: Shelf | None = None
     duplicates: Sequence[tuple[int, int, float]] = field(default_factory=list)
+    trained: Shelf | None = None  # for works that were folded in, the shelf of the training
 
     @classmethod
     def fit(cls, corpus: Corpus, progress: Progress = no_progress) -> Self:
         progress(STAGE, 0, len(corpus))
-        if not (sample := _sample(corpus, TEACHING_WORKS)):
+        if not (learned := _learn(corpus)):
             return cls(len(corpus))
-        spaces = Spaces.fit(sample)
-        kinds = Kinds.fit(sample, spaces)
-        usual, shelf = Shelf.build(sample[:USUAL_WORKS], spaces, kinds), Shelf.build(corpus, spaces, kinds, progress)
-        assert usual and shelf
-        return cls(len(corpus), Learned(spaces, kinds, usual), shelf, near_duplicates(shelf, progress))
+        shelf = Shelf.build(corpus, learned.spaces, learned.kinds, progress)
+        assert shelf
+        return cls(len(corpus), learned, shelf, near_duplicates(shelf, progress))
 
     def folded_in(self, documents: Corpus) -> "Likeness":
         """The same judgement over other works."""
         if not self.learned:
             return Likeness.fit(documents)
-        return Likeness(len(documents), self.learned, Shelf.build(documents, self.learned.spaces, self.learned.kinds))
+        shelf = Shelf.build(documents, self.learned.spaces, self.learned.kinds)
+        return Likeness(len(documents), self.learned, shelf, trained=self.trained or self.shelf)
 
     def to_bundle(self) -> Bundle:
         bundle = {"works": self.works, "duplicates": self.duplicates}
@@ -103,37 +104,50 @@ class Likeness:
         """One region of a picture, against each work's likest region."""
         if not (self.learned and (shelf := self.shelf)):
             return self._silence()
-        query = as_query(self.learned.spaces.regions(regions, encoding)[number])
-        ratio, presence = REGION(shelf.regions.best(query), self.learned.usual.regions.best(query))
-        return self._evidence(ratio, presence, lambda work: shelf.likest_region(work, query))
+        query = as_query(self.learned.spaces.regions([Picture(regions, encoding)])[number])
+        kernel = REGION.against(self.learned.usual.regions.best(query))
+
+        def judge(works: np.ndarray | None) -> Verdict:
+            return kernel(shelf.regions.best(query, works))
+
+        return self._evidence(judge(None), lambda work: shelf.likest_region(work, query), judge)
 
     def picture(self, regions: Arrays, encoding: Arrays | None) -> Evidence:
         """A whole picture or a crop, which may be a part of a work, look like it, or be of its kind."""
         if not (self.learned and (shelf := self.shelf)):
             return self._silence()
         spaces, kinds, usual = self.learned
-        whole, surface = as_query(spaces.whole(regions, encoding)), spaces.surface(regions["surfaces"][0])
-        share = CLOSE_UP_SHARE[spaces.knows(encoding)]
-        as_whole, as_part = shelf.wholes.best(whole), shelf.surfaces.best(surface)
-        cosines = (1 - share) * as_whole + share * as_part
-        ratio, presence = PICTURE(
-            cosines, (1 - share) * usual.wholes.best(whole) + share * usual.surfaces.best(surface)
-        )
-        ratio += kinds.log_ratios(kinds.chances(spaces, regions, encoding))[shelf.kinds]
+        picture = Picture(regions, encoding)
+        example, part = Example(regions, spaces.looks([picture])), spaces.as_region(picture)
+        kernel = PICTURE.against(example.cosines(usual).blended)
+        cosines, copies = example.search(shelf)
 
-        copies = _copies(shelf, regions, as_part, cosines)
-        for work, (odds, _) in copies.items():
-            # The last term keeps the truest of several sure copies first.
-            ratio[work] = np.logaddexp(ratio[work], COPY_LOG_RATIO + 2 * log_expit(odds) + 0.05 * odds)
-            presence[work] = max(presence[work], expit(odds))
-        part = spaces.as_region(regions, encoding)
+        # If the picture comes from a known work, its record says what kind it is.
+        home, sources = (self.trained, example.search(self.trained)[1]) if self.trained else (shelf, copies)
+        chances = kinds.chances(example.looks)[0]
+        if sources:
+            source = max(sources, key=lambda work: sources[work].log_odds)
+            sureness = expit(sources[source].log_odds)
+            chances *= 1 - sureness
+            chances[home.kinds[source]] += sureness
+        by_kind = kinds.log_ratios(chances)
+
+        def judge(works: np.ndarray | None) -> Verdict:
+            ratio, presence = kernel(cosines if works is None else example.cosines(shelf, works).blended)
+            ratio += by_kind.take(shelf.kinds if works is None else shelf.kinds[works])
+            for work, (odds, _) in copies.items():
+                place = work if works is None else works == work
+                # The last term keeps the truest of several sure copies first.
+                ratio[place] = np.logaddexp(ratio[place], COPY_LOG_RATIO + 2 * log_expit(odds) + 0.05 * odds)
+                presence[place] = np.maximum(presence[place], expit(odds))
+            return ratio, presence
 
         def match(work: int) -> Match:
             if work in copies and copies[work].log_odds > 0:
                 return Match(None, copies[work].box, copy=True)
             return shelf.likest_region(work, part)
 
-        return self._evidence(ratio, presence, match)
+        return self._evidence(judge(None), match, judge)
 
     def colour(
         self, rgb: tuple[int, int, int], place: tuple[float, float] | None = None, size: float | None = None
@@ -151,50 +165,52 @@ class Likeness:
 
         fits = fit(shelf)
         ratio = np.log((COLOUR_FLOOR + fits**2) / (COLOUR_FLOOR + (fit(self.learned.usual) ** 2).mean()))
-        return self._evidence(
-            ratio,
-            np.minimum(fits / 0.5, 1) ** 2,
-            lambda work: (
-                Match(None, box) if (box := colours.patch(shelf.colour_codes[:, work], resembles, cells)) else None
-            ),
-        )
+
+        def match(work: int) -> Match | None:
+            box = colours.patch(shelf.colour_codes[:, work], resembles, cells)
+            return Match(None, box) if box else None
+
+        return self._evidence((ratio, np.minimum(fits / 0.5, 1) ** 2), match)
 
     def similar(self, regions: Arrays, encoding: Arrays | None) -> np.ndarray:
         """How like a whole picture each work looks, in standard deviations above a usual work; -inf with no picture."""
-        scores = np.full(self.works, -np.inf, np.float32)
-        if self.learned and self.shelf:
-            query = as_query(self.learned.spaces.whole(regions, encoding))
-            usual = self.learned.usual.wholes.best(query)
-            scores[self.shelf.rows] = (self.shelf.wholes.best(query) - usual.mean()) / max(usual.std(), 0.05)
-        return scores
+        if not (self.learned and self.shelf):
+            return np.full(self.works, -np.inf, np.float32)
+        query = as_query(self.learned.spaces.looks([Picture(regions, encoding)]).wholes[0])
+        usual = self.learned.usual.wholes.best(query)
+        scores = (self.shelf.wholes.best(query) - usual.mean()) / max(usual.std(), 0.05)
+        return _spread(scores, self.shelf.rows, self.works, -np.inf)
 
     def _silence(self) -> Evidence:
         return Evidence(np.zeros(self.works, np.float32), np.zeros(self.works, np.float32), lambda row: None)
 
-    def _evidence(self, ratio: np.ndarray, presence: np.ndarray, match: Callable[[int], Match | None]) -> Evidence:
-        """Spread what was found for the pictured works over the whole corpus."""
+    def _evidence(
+        self,
+        verdict: Verdict,
+        match: Callable[[int], Match | None],
+        judge: Callable[[np.ndarray], Verdict] | None = None,
+    ) -> Evidence:
+        """From the shelf's numbering, which has only pictured works, to the rows of the corpus."""
         assert self.shelf
-        rows = self.shelf.rows
-        spread = np.zeros((2, self.works), np.float32)
-        spread[0, rows], spread[1, rows] = ratio, presence
+        pictured = self.shelf.rows
 
         def match_row(row: int) -> Match | None:
-            work = int(np.searchsorted(rows, row))
-            return match(work) if work < len(rows) and rows[work] == row else None
+            work = int(np.searchsorted(pictured, row))
+            return match(work) if work < len(pictured) and pictured[work] == row else None
 
-        return Evidence(spread[0], spread[1], match_row)
+        def exact(rows: np.ndarray) -> Verdict:
+            assert judge
+            works = np.searchsorted(pictured[:-1], rows)
+            ratio, presence = np.where(pictured[works] == rows, judge(works), 0)
+            return ratio, presence
+
+        ratio, presence = (_spread(values, pictured, self.works, 0) for values in verdict)
+        return Evidence(ratio, presence, match_row, exact if judge and self.shelf.is_pruned else None)
 
 
-def _copies(shelf: Shelf, regions: Arrays, *rankings: np.ndarray) -> dict[int, Found]:
-    """Look for the query inside the works that lead any of the rankings."""
-    leaders = zip(*(_best_first(scores, SHORTLISTS[-1].stop).tolist() for scores in rankings), strict=True)
-    shortlist = list(dict.fromkeys(chain.from_iterable(leaders)))
-    detail = Detail(regions["miniature"], regions["aspect"][0])
-    copies: dict[int, Found] = {}
-    for batch in SHORTLISTS:
-        works = shortlist[batch]
-        found = detail.found_in(list(shelf.miniatures[works]), shelf.aspects[works])
-        copies |= {works[number]: each for number, each in found.items() if each.log_odds > -SURE_ODDS}
-        if any(each.log_odds > SURE_ODDS for each in copies.values()):
-            break
-    return copies
+def _spread(values: np.ndarray, rows: np.ndarray, size: int, elsewhere: float) -> np.ndarray:
+    if len(rows) == size:
+        return values.astype(np.float32, copy=False)
+    spread = np.full(size, elsewhere, np.float32)
+    spread[rows] = values
+    return spread
