@@ -12,9 +12,12 @@ BUNDLE = {"big": np.arange(5000, dtype=np.float32).reshape(50, 100), "none": np.
 
 @pytest.fixture
 def manifest(settings, tmp_path, monkeypatch):
-    settings.VITRINE_HOME = tmp_path
+    """Stored by another machine."""
+    settings.VITRINE_HOME = tmp_path / "elsewhere"
     monkeypatch.setattr(storage, "CHUNK_BYTES", 4096)
-    return storage.store(BUNDLE, job=work.enqueue("catch_up"))
+    stored = storage.store(BUNDLE, job=work.enqueue("catch_up"))
+    settings.VITRINE_HOME = tmp_path
+    return stored
 
 
 def cached(tmp_path, digest):
@@ -54,7 +57,7 @@ def test_the_cache_lets_go_of_files_that_the_database_has_dropped(manifest, tmp_
     storage.fetch(manifest)
     monkeypatch.setattr(storage, "UNCOMMITTED_SECONDS", -1)
     Chunk.objects.filter(digest=manifest["big"]).delete()
-    storage.fetch(storage.store({"other": 1}, job=work.enqueue("catch_up")))
+    storage.evict_dropped_files()
     assert not cached(tmp_path, manifest["big"]).exists()
     assert cached(tmp_path, manifest["none"]).exists()
 

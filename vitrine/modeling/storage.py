@@ -1,14 +1,16 @@
 """Bundles as files: kept in the database in chunks, and mapped from a local cache that processes share.
 
-A file is named by its SHA-256, so a cached copy is either right or noticed and fetched again.
+A file is named by its SHA-256 and checked against it as it enters the cache. Checking gigabytes again in every new
+process would take seconds, so it is then sealed with a modification time that any later write would change.
 """
 
 import hashlib
 import json
+import os
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -22,6 +24,7 @@ from vitrine.modeling.models import Chunk
 CHUNK_BYTES = 8 * 2**20
 # A file this young may belong to a version whose transaction is still open.
 UNCOMMITTED_SECONDS = 600
+SEALED_AT = 1_000_000_000
 # The name under which a bundle's values other than arrays are kept together.
 VALUES = ""
 
@@ -38,12 +41,17 @@ def store(bundle: Bundle, **owner: Any) -> Manifest:
     values = {name: value for name, value in bundle.items() if name not in arrays}
     manifest = {}
     for name, value in (arrays | {VALUES: values}).items():
-        with tempfile.TemporaryFile(dir=_cache_folder()) as file:
+        with _new_file() as file:
             if name == VALUES:
                 file.write(json.dumps(value, allow_nan=False).encode())
             else:
                 np.save(file, value, allow_pickle=False)
-            manifest[name] = _store_file(file, owner)
+            manifest[name] = digest = _digest(file)
+            if not Chunk.objects.filter(digest=digest, **owner).exists():
+                file.seek(0)
+                for position, data in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
+                    Chunk.objects.create(digest=digest, position=position, data=data, **owner)
+            _seal(file, digest)
     return manifest
 
 
@@ -60,36 +68,42 @@ def _cache_folder() -> Path:
     return folder
 
 
-def _store_file(file: IO[bytes], owner: dict[str, Any]) -> str:
-    digest = _digest(file)
-    if not Chunk.objects.filter(digest=digest, **owner).exists():
-        file.seek(0)
-        for position, data in enumerate(iter(partial(file.read, CHUNK_BYTES), b"")):
-            Chunk.objects.create(digest=digest, position=position, data=data, **owner)
-    return digest
+def _path(digest: str) -> Path:
+    return _cache_folder() / f"{digest}.bin"
+
+
+@contextmanager
+def _new_file() -> Iterator[IO[bytes]]:
+    with tempfile.TemporaryDirectory(dir=_cache_folder()) as folder, (Path(folder) / "part").open("w+b") as file:
+        yield file
+
+
+def _seal(file: IO[bytes], digest: str) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+    os.utime(file.name, (SEALED_AT, SEALED_AT))
+    Path(file.name).replace(_path(digest))
 
 
 def _cached(digest: str) -> Path:
-    path = _cache_folder() / f"{digest}.bin"
-    if path.exists():
-        with path.open("rb") as cached:
-            if _digest(cached) == digest:
-                return path
-    _evict_dropped_files()
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder, (Path(folder) / "part").open("w+b") as file:
+    with suppress(FileNotFoundError):
+        if _path(digest).stat().st_mtime == SEALED_AT:
+            return _path(digest)
+    evict_dropped_files()
+    with _new_file() as file:
         file.writelines(_chunks(digest))
         if _digest(file) != digest:
             raise Damaged(f"The stored model file {digest[:12]} is missing or damaged. Train again, or roll back.")
-        Path(file.name).replace(path)
-    return path
+        _seal(file, digest)
+    return _path(digest)
 
 
-def _evict_dropped_files() -> None:
+def evict_dropped_files() -> None:
     """Free the cache of what the database no longer holds. A process that still maps such a file keeps its copy."""
     stored = set(Chunk.objects.filter(position=0).values_list("digest", flat=True))
     for path in _cache_folder().glob("*.bin"):
         with suppress(FileNotFoundError):
-            if path.stem not in stored and time.time() - path.stat().st_mtime > UNCOMMITTED_SECONDS:
+            if path.stem not in stored and time.time() - path.stat().st_ctime > UNCOMMITTED_SECONDS:
                 path.unlink()
 
 

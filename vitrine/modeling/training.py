@@ -137,4 +137,5 @@ def _save(run: work.Run, version: ModelVersion, parts: dict[str, "Bundle"]) -> N
     publishing.prune()
     # The shards of this training, and of any that was cut short.
     Chunk.objects.filter(version=None).delete()
+    storage.evict_dropped_files()
     run.assert_owner()
