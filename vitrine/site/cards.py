@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
+from urllib.parse import quote
 
-from django.contrib.humanize.templatetags.humanize import intcomma
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.html import format_html
@@ -13,6 +14,7 @@ from django.utils.translation import ngettext
 from vitrine.collection.images import image_url
 from vitrine.collection.models import Work
 from vitrine.search.results import Hit
+from vitrine.site import wording
 
 # Narrower or wider pictures, such as scrolls, stand whole on a mat of this shape.
 MIN_RATIO, MAX_RATIO = 0.55, 2.6
@@ -21,6 +23,9 @@ FIELDS = (
     *("published", "image_withheld", "image_max_size", "cover__width", "cover__height"),
 )
 TAGS_IN_ALT_TEXT = 6
+# A picture this wide is shown wider than its thumbnail is.
+WIDE = 1.5
+_LISTED = Work.objects.public().select_related("cover").only(*FIELDS)
 
 
 @dataclass
@@ -29,6 +34,10 @@ class Card:
     url: str
     src: str = ""
     hit: Hit | None = None
+
+    @property
+    def key(self) -> str:
+        return str(self.work.pk)
 
     @property
     def title(self) -> str:
@@ -53,6 +62,11 @@ class Card:
 
     @property
     def srcset(self) -> str:
+        """For ordinary grids, where sharper copies of every picture would treble the page's weight."""
+        return self.full_srcset if self.aspect > WIDE else ""
+
+    @property
+    def full_srcset(self) -> str:
         """Offers the next stored size, where the picture is large enough to have one."""
         cover = self.work.cover
         if not cover or min(max(cover.width, cover.height), self.work.image_max_size or 800) < 800:
@@ -96,7 +110,7 @@ def of_hits(hits: Iterable[Hit], carried: str = "") -> list[Card]:
 def of_keys(keys: Iterable[int]) -> list[Card]:
     """The public ones of these works, in this order, in one query."""
     keys = list(map(int, keys))
-    works = listed().in_bulk(keys)
+    works = {work.pk: work for work in listed().filter(pk__in=keys)}
     return [card(works[key]) for key in keys if key in works]
 
 
@@ -107,11 +121,17 @@ def pictures(keys: Iterable[int]) -> dict[int, Card]:
 
 def listed() -> QuerySet[Work]:
     """Public works, with only what a card reads."""
-    return Work.objects.public().select_related("cover").only(*FIELDS)
+    return _LISTED.all()
 
 
 def work_url(work: Work) -> str:
-    return reverse("site:work", args=[work.identifier])
+    return _works_address() + quote(work.identifier, safe="/:@,")
+
+
+@cache
+def _works_address() -> str:
+    """Reversing once for each work would take a tenth of a page's time."""
+    return reverse("site:work", args=["-"]).removesuffix("-")
 
 
 def title_of(work: Work) -> str:
@@ -127,4 +147,4 @@ def alt_text(work: Work) -> str:
 
 
 def work_count(number: int) -> str:
-    return ngettext("%s work", "%s works", number) % intcomma(number)
+    return ngettext("%s work", "%s works", number) % wording.number(number)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -39,19 +40,30 @@ class Tile(NamedTuple):
     count_text: str
     mosaic: str
 
+    @property
+    def label(self) -> str:
+        return self.branch.label
+
+
+# Any change to the collection or to its groups makes new branches, so a mosaic is right while its branch lives.
+_drawn: WeakKeyDictionary["Branch", str] = WeakKeyDictionary()
+
 
 def group_url(group_id: int) -> str:
     return reverse("site:group", args=[group_id])
 
 
 def tiles(branches: Sequence["Branch"], link: GroupLink = group_url) -> list[Tile]:
-    """For site/parts/groups.html, in one query."""
-    chosen = [branch.representatives[:TILE_PICTURES] for branch in branches]
-    shown = cards.pictures(key for keys in chosen for key in keys)
-    return [
-        Tile(branch, link(branch.id), cards.work_count(branch.count), mosaic([shown[k] for k in keys if k in shown]))
-        for branch, keys in zip(branches, chosen, strict=True)
-    ]
+    """For site/parts/groups.html, in one query at most."""
+    new = [branch for branch in branches if branch not in _drawn]
+    _drawn.update(zip(new, of_keys([branch.representatives[:TILE_PICTURES] for branch in new]), strict=True))
+    return [Tile(branch, link(branch.id), cards.work_count(branch.count), _drawn[branch]) for branch in branches]
+
+
+def of_keys(lists: Sequence[Sequence[int]]) -> list[str]:
+    """A mosaic for each list of works, of the first that may be shown."""
+    shown = cards.pictures(key for keys in lists for key in keys) if lists else {}
+    return [mosaic([shown[key] for key in keys if key in shown][:TILE_PICTURES]) for keys in lists]
 
 
 def mosaic(pictures: Sequence[Card]) -> str:

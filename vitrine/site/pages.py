@@ -1,6 +1,6 @@
 """What every visitor's page has in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.core.paginator import Page, Paginator
@@ -11,6 +11,7 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods
 
 from vitrine.search.query import Query, QueryError
+from vitrine.site import cards
 
 View = Callable[..., Any]
 
@@ -27,6 +28,12 @@ def page_of(request: HttpRequest, count: int, per_page: int = WORKS_PER_PAGE) ->
     """The page that was asked for, or the nearest that exists, and its positions among `count` things."""
     page = Paginator(range(count), per_page).get_page(request.GET.get("page"))
     return page, slice((page.number - 1) * per_page, page.number * per_page)
+
+
+def of_works(request: HttpRequest, keys: Sequence[int]) -> dict[str, Any]:
+    """What the grid and the pager need to show a page of these works."""
+    page, positions = page_of(request, len(keys))
+    return {"page": page, "cards": cards.of_keys(keys[positions])}
 
 
 def search_url(query: Query) -> str:

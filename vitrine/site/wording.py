@@ -1,7 +1,8 @@
-"""Plain words for colours, places and years."""
+"""Plain words for colours, places, numbers and years."""
 
 import math
 
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -39,6 +40,11 @@ def place(x: float, y: float) -> str:
         [_("bottom left"), _("bottom"), _("bottom right")],
     ]
     return names[min(int(y * 3), 2)][min(int(x * 3), 2)]
+
+
+def number(value: int) -> str:
+    # Most counts are small, and a page has hundreds.
+    return str(value) if value < 1000 else intcomma(value)
 
 
 def years(first: int | None, last: int | None) -> str:

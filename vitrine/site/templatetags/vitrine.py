@@ -1,6 +1,7 @@
 """Tags that the visitors' and the staff's templates share."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from django import template
 from django.core.paginator import Page
@@ -12,9 +13,11 @@ from vitrine.site import branding, cards, wording
 register = template.Library()
 register.simple_tag(branding.museum)
 register.filter(cards.work_count)
+register.filter(wording.number)
 
 
 @register.simple_tag
+@cache
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("site/icons.svg"), name)
 

@@ -1,33 +1,32 @@
 from string import ascii_lowercase
+from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
-from vitrine.collection.models import Artist, Work
-from vitrine.site import cards, metadata, pages
+from vitrine.collection.models import Artist
+from vitrine.site import cards, listings, makers, metadata, pages
 
 ARTISTS_PER_PAGE = 120
-
-
-def with_public_works() -> QuerySet[Artist]:
-    return Artist.objects.filter(Exists(Work.objects.public().filter(makers=OuterRef("pk")))).order_by("slug")
+MAX_NAME_LENGTH = 100
 
 
 @pages.public()
 def index(request: HttpRequest) -> HttpResponse:
-    letter = request.GET.get("letter", "")
-    artists = with_public_works()
-    if letter in set(ascii_lowercase):
-        artists = artists.filter(slug__startswith=letter)
-    page, positions = pages.page_of(request, artists.count(), ARTISTS_PER_PAGE)
-    listed = list(artists[positions])
-    counts = dict(Work.objects.public().filter(makers__in=listed).values_list("makers").annotate(Count("pk")))
+    letter, name = request.GET.get("letter", ""), request.GET.get("name", "")[:MAX_NAME_LENGTH].strip()
+    directory = makers.directory()
+    artists = directory.named(name) if name else directory.under(letter)
+    page, positions = pages.page_of(request, len(artists), ARTISTS_PER_PAGE)
     context = {
-        "artists": [(artist, counts.get(artist.pk, 0)) for artist in listed],
+        "artists": artists[positions],
+        "tiles": [] if letter or name or page.number > 1 else _tiles(directory),
         "page": page,
+        "name": name,
         "letter": letter,
-        "letters": ascii_lowercase,
+        "letters": [each for each in ascii_lowercase if each in directory.by_letter],
+        "meta": metadata.of_list(request, _("Artists"), "", []),
     }
     return render(request, "site/artists.html", context)
 
@@ -35,15 +34,20 @@ def index(request: HttpRequest) -> HttpResponse:
 @pages.public()
 def artist(request: HttpRequest, slug: str) -> HttpResponse:
     maker = get_object_or_404(Artist, slug=slug)
-    works = cards.listed().filter(makers=maker).order_by(F("year_from").asc(nulls_last=True), "pk")
-    if not (count := works.count()):
+    if not (keys := listings.works_by(maker.pk)):
         raise Http404
-    page, positions = pages.page_of(request, count)
-    shown = cards.of_works(works[positions])
-    context = {
-        "artist": maker,
-        "page": page,
-        "cards": shown,
-        "meta": metadata.of_list(request, maker.name, "", shown),
-    }
+    context = {"artist": maker, **pages.of_works(request, keys)}
+    context["meta"] = metadata.of_list(request, maker.name, "", context["cards"])
     return render(request, "site/artist.html", context)
+
+
+def _tiles(directory: makers.Directory) -> list[dict[str, Any]]:
+    return [
+        {
+            "label": maker.name,
+            "url": reverse("site:artist", args=[maker.slug]),
+            "count_text": cards.work_count(maker.total),
+            "mosaic": mosaic,
+        }
+        for maker, mosaic in directory.featured
+    ]

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from vitrine.collection.models import Work
 from vitrine.search import browsing
-from vitrine.site import cards, metadata, mosaics, pages
+from vitrine.site import cards, listings, metadata, mosaics, pages
 from vitrine.site.mosaics import GroupLink, group_url
 
 if TYPE_CHECKING:
@@ -22,11 +23,8 @@ SHELF_TILES = 4
 def home(request: HttpRequest) -> HttpResponse:
     if (atlas := browsing.current()) and atlas.root.count:
         return branch_page(request, atlas.root)
-    works = cards.listed().order_by("pk")
-    count = works.count()
-    page, positions = pages.page_of(request, count)
-    context = {"count": count, "page": page, "cards": cards.of_works(works[positions]), "ungrouped": True}
-    return _home(request, context)
+    keys = listings.everything()
+    return _home(request, {"count": len(keys), "ungrouped": True, **pages.of_works(request, keys)})
 
 
 @pages.public()
@@ -62,9 +60,9 @@ def branch_page(request: HttpRequest, branch: "Branch", link: GroupLink = group_
 
 @pages.public()
 def highlights(request: HttpRequest) -> HttpResponse:
-    works = cards.listed().filter(highlight=True).order_by("pk")
-    page, positions = pages.page_of(request, works.count())
-    return render(request, "site/highlights.html", {"page": page, "cards": cards.of_works(works[positions])})
+    context = pages.of_works(request, listings.highlights())
+    context["meta"] = metadata.of_list(request, _("Highlights"), "", context["cards"])
+    return render(request, "site/highlights.html", context)
 
 
 @pages.public()
@@ -80,7 +78,9 @@ def overview(request: HttpRequest, group_id: int | None = None) -> HttpResponse:
     cells = [
         (child, " ".join(shown[key].src for key in child.representatives if key in shown)) for child in branch.children
     ]
-    return render(request, "site/overview.html" if group_id is None else "site/parts/cells.html", {"cells": cells})
+    if group_id is not None:
+        return render(request, "site/parts/cells.html", {"cells": cells})
+    return render(request, "site/overview.html", {"cells": cells, "tiles": mosaics.tiles(branch.children)})
 
 
 def trail(branches: list["Branch"], link: GroupLink = group_url) -> list[tuple[str, str]]:
@@ -102,7 +102,7 @@ def _home(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
     context |= {
         "highlights": chosen[:HIGHLIGHTS],
         "more_highlights": len(chosen) > HIGHLIGHTS,
-        "sample": Work.objects.public().filter(is_sample=True).only("source").first(),
+        "sample": Work.objects.public().filter(is_sample=True).values_list("source").first(),
         "meta": metadata.of_home(request, chosen or context.get("first_look") or context.get("cards", [])),
     }
     return render(request, "site/home.html", context)

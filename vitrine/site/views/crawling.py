@@ -6,11 +6,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from vitrine.collection.models import Artist, Work
+from vitrine.collection.models import Work
 from vitrine.search import browsing
-from vitrine.site import cards, pages
+from vitrine.site import cards, makers, pages
 from vitrine.site.mosaics import group_url
-from vitrine.site.views import artists
 
 # Pages without end, or costly ones, that say nothing new.
 NOT_FOR_ROBOTS = ["/search", "/similar/", "/details/", "/describe/", "/illustrate?", "/works/*?", "/desk/", "/api/"]
@@ -40,10 +39,10 @@ class Works(Section):
 
 
 class Artists(Section):
-    def items(self) -> QuerySet[Artist]:
-        return artists.with_public_works()
+    def items(self) -> list[makers.Maker]:
+        return makers.directory().all
 
-    def location(self, item: Artist) -> str:
+    def location(self, item: makers.Maker) -> str:
         return reverse("site:artist", args=[item.slug])
 
 

@@ -3,6 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
+from urllib.parse import quote_plus
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
@@ -11,7 +12,7 @@ from django.utils.translation import gettext as _
 from vitrine.limits import heavy
 from vitrine.search import browsing, misses, searching, suggesting
 from vitrine.search.query import FACETS, MAX_FILTERS, MAX_TEXT_LENGTH, Box, Picture, Query, QueryError, Region
-from vitrine.search.results import MAX_DEPTH, Results
+from vitrine.search.results import MAX_DEPTH, FacetValue, Results
 from vitrine.site import cards, chips, pages, wording
 
 RESULTS_PER_PAGE = 30
@@ -89,7 +90,13 @@ def _filters(results: Results, group_label: str, suffix: str) -> dict[str, Any]:
     def link(to: Query) -> str:
         return f"?{to.urlencode()}{suffix}"
 
-    has_room = len(query.filters) < MAX_FILTERS
+    def toggle(name: str, each: FacetValue) -> str:
+        # Most values only add to the query, and there are too many to encode the whole of it for each.
+        if each.selected:
+            return link(query.toggled(name, each.value))
+        return f"?{encoded and encoded + '&'}{name}={quote_plus(each.value)}{suffix}"
+
+    encoded, has_room = query.urlencode(), len(query.filters) < MAX_FILTERS
     applied = [(value, link(query.toggled(name, value))) for name, value in query.filters]
     if query != undated:
         applied.append((wording.years(query.year_from, query.year_to), link(undated)))
@@ -98,7 +105,7 @@ def _filters(results: Results, group_label: str, suffix: str) -> dict[str, Any]:
     return {
         "applied": applied,
         "facets": [
-            (label, [(each, link(query.toggled(name, each.value))) for each in values if each.selected or has_room])
+            (label, [(each, toggle(name, each)) for each in values if each.selected or has_room])
             for name, label, values in results.facets
             if values
         ],

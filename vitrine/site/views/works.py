@@ -16,6 +16,8 @@ from vitrine.site.details import Detail, Shown
 from vitrine.site.views.browse import trail
 
 SIMILAR_WORKS = 12
+# A longer description would push the label out of sight, so it goes under the picture.
+LABEL_TEXT_LENGTH = 400
 LABEL_FIELDS = (
     *("object_name", "classification", "medium", "dimensions", "culture", "period", "department"),
     *("credit", "accession_number", "rights", "source"),
@@ -85,6 +87,7 @@ def _page(request: HttpRequest, work: Work, parts: dict[str, Any] | None = None)
         "chips": chips.of(query),
         "artists": [(name, slugs.get(name)) for name in work.artists],
         "label": _label(work),
+        "essay": len(work.description) > LABEL_TEXT_LENGTH,
         "subjects": [(tag, pages.search_url(Query((Words(tag[:200].replace('"', " ")),)))) for tag in work.all_tags],
         "trail": trail([*branch.ancestors, branch]) if branch else [],
         "place": mosaics.tiles([branch] if branch and branch.parent else []),

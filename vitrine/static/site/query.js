@@ -23,7 +23,17 @@ async function add(name, value) {
   if (document.fullscreenElement) document.exitFullscreen();
 }
 
+// Turns a chip back into the text that made it.
+function edit(button) {
+  const text = button.dataset.edit;
+  [...form.querySelectorAll("[type=hidden][name=q]")].find((field) => field.value === text).remove();
+  button.closest(".chip").remove();
+  input.value = `${input.value} ${text}`.trim();
+  input.focus();
+}
+
 document.addEventListener("click", (event) => {
+  if (event.target.matches("[data-edit]")) edit(event.target);
   if (event.target.closest("[data-dismiss]")) document.getElementById("added").replaceChildren();
   // Links to similar works were made before the latest additions.
   const link = event.target.closest("#similar .cover-link");
@@ -31,7 +41,11 @@ document.addEventListener("click", (event) => {
 });
 
 input.addEventListener("keydown", (event) => {
-  if (event.key === "Backspace" && !input.value && !event.repeat) form.querySelector(".chip:last-of-type .remove")?.focus();
+  const chip = form.querySelector(".chip:last-of-type");
+  if (event.key !== "Backspace" || input.value || event.repeat || !chip) return;
+  event.preventDefault();
+  if (chip.querySelector("[data-edit]")) edit(chip.querySelector("[data-edit]"));
+  else chip.querySelector(".remove").focus();
 });
 
 // An empty field stays out of the address.
