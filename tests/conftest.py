@@ -38,6 +38,8 @@ os.environ.update(
     OPENBLAS_NUM_THREADS="1",
     PYTHONPATH=str(Path(__file__).parent.parent),
 )
+# Tests start many processes, and each would otherwise compile whatever it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 if url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url
 
@@ -68,6 +70,12 @@ def only_this_machine():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(socket.socket, "connect", guarded)
         yield
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Files that start whole installations go first, so that no core is left idle at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "operations")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,5 +1,7 @@
 """The `vitrine` command. Django is imported only once there is something to run, so that help is instant."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -34,19 +36,8 @@ createsuperuser and changepassword, work too. Data is kept under VITRINE_HOME.
 
 # All other commands bring the database up to date first. `up` and `restore` do so when they are ready.
 WITHOUT_MIGRATING = {
-    *(
-        "up",
-        "restore",
-        "health",
-        "segment",
-        "senses",
-        "run_jobs",
-        "run_worker",
-        "check",
-        "compilemessages",
-        "diffsettings",
-        "makemessages",
-    ),
+    *("up", "restore", "health", "segment", "senses", "run_jobs", "run_worker"),
+    *("check", "compilemessages", "diffsettings", "makemessages"),
     *("makemigrations", "migrate", "showmigrations", "sqlmigrate", "squashmigrations"),
 }
 
@@ -94,6 +85,9 @@ def run(name: str, arguments: list[str]) -> None:
     import django
     from django.core.management import CommandError, get_commands, load_command_class
 
+    # Collecting garbage finds none while modules load, and is of no use at exit. It took a third of a short command.
+    gc.disable()
+    atexit.register(gc.freeze)
     django.setup()
     if name not in get_commands():
         raise CommandError(f"There is no command {name!r}. `vitrine --help` lists them.", returncode=2)
@@ -105,6 +99,8 @@ def run(name: str, arguments: list[str]) -> None:
     parser = command.create_parser("vitrine", name)
     parser.called_from_command_line = True
     options = vars(parser.parse_args(arguments))
+    gc.freeze()
+    gc.enable()
     if name not in WITHOUT_MIGRATING:
         from vitrine.operations import schema
 

@@ -1,6 +1,7 @@
 """Shows jobs' progress on standard error: bars on a terminal, a line now and then in a log."""
 
 import time
+from collections.abc import Container
 from typing import Self
 
 from rich.console import Console
@@ -38,16 +39,20 @@ class Bars:
     def show(self, jobs: JobQuerySet) -> None:
         """One bar for each job under way. Its parts are counted in it."""
         shown = jobs.filter(parent=None, state__in=[Job.State.RUNNING, Job.State.WAITING]).exclude(stage="")
-        self.draw({stage: (done, total) for stage, done, total in shown.values_list("stage", "done", "total")})
+        rows = shown.values_list("stage", "done", "total", "state")
+        in_parts = {stage for stage, *_, state in rows if state == Job.State.WAITING}
+        self.draw({stage: (done, total) for stage, done, total, _ in rows}, in_parts)
 
-    def draw(self, stages: dict[str, tuple[int, int]]) -> None:
-        """Shows exactly these stages, each with how much of how much is done."""
+    def draw(self, stages: dict[str, tuple[int, int]], as_shares: Container[str] = ()) -> None:
+        """Shows exactly these stages, each with how much of how much is done. A count of batches would mean nothing."""
         for stage in self.bars.keys() - stages.keys():
             self.progress.remove_task(self.bars.pop(stage))
         for stage, (done, total) in stages.items():
             if stage not in self.bars:
                 self.bars[stage] = self.progress.add_task(stage, total=None, count="")
             count = f"{done:,} of {total:,}" if total else f"{done:,}" if done else ""
+            if total and stage in as_shares:
+                count = f"{100 * done // total}%"
             self.progress.update(self.bars[stage], completed=done, total=total or None, count=count)
             if not self.console.is_terminal:
                 self.write_line(stage, count)

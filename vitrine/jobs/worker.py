@@ -2,7 +2,8 @@
 
 import logging
 import os
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -24,12 +25,22 @@ presence = ExitStack()
 
 @app.task(name=waking.TASK)
 def work_through(queue: str) -> None:
-    jobs = Job.objects.filter(queue=queue)
-    try:
-        if waiting := jobs.ready()[:2].count():
+    with through_outage():
+        if waiting := Job.objects.filter(queue=queue).ready()[:2].count():
             if waiting > 1:
                 waking.wake(queue)
-            here.work_on(jobs, until=lambda idle_seconds: idle_seconds > LINGER_SECONDS)
+            work_while_busy(queue, LINGER_SECONDS)
+
+
+def work_while_busy(queue: str, linger: float) -> None:
+    with through_outage():
+        here.work_on(Job.objects.filter(queue=queue), until=lambda idle_seconds: idle_seconds > linger)
+
+
+@contextmanager
+def through_outage() -> Iterator[None]:
+    try:
+        yield
     except running.DATABASE_TROUBLE as error:
         log.warning("The database can't be reached: %s", running.reason(error))
         db.connection.close()

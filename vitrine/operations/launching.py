@@ -67,10 +67,10 @@ class Launch:
         self.address = f"http://127.0.0.1:{port}"
 
     def open_site(self) -> None:
-        self.supervisor.tend()
-        web = self.supervisor.services[0].child
+        """The site has the cores to itself until it answers. Workers start after it."""
+        web = self.supervisor.start(self.supervisor.services[0])
         while not health.web_answers("127.0.0.1", self.port):
-            if web and web.has_ended:
+            if web.has_ended:
                 raise CommandError("The web server could not start.")
             time.sleep(POLL_SECONDS)
         self.bars.say(f"Vitrine is at {self.address}/ and keeps its data in {settings.VITRINE_HOME}")

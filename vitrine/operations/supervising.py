@@ -54,5 +54,9 @@ class Supervisor:
                     log.warning("`%s` ended with status %d and is started again.", " ".join(service.arguments), status)
                     service.not_before = time.monotonic() + (PAUSE_AFTER_ERROR if status > 0 else 0)
             if not service.child and time.monotonic() >= service.not_before:
-                environment = {**self.environment, **service.environment}
-                service.child = processes.Child(service.arguments, environment, pass_fds=service.descriptors)
+                self.start(service)
+
+    def start(self, service: Service) -> processes.Child:
+        environment = {**self.environment, **service.environment}
+        service.child = processes.Child(service.arguments, environment, pass_fds=service.descriptors)
+        return service.child

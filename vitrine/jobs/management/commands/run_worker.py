@@ -13,9 +13,12 @@ from django.core.management import BaseCommand, CommandParser
 from vitrine.celery import app
 from vitrine.jobs import processes
 from vitrine.jobs.models import QUEUES
+from vitrine.jobs.worker import work_while_busy
 
 # Python keeps what it has once allocated. A worker that has grown past this ends when it is idle, and is replaced.
 IDLE_MEMORY_BYTES = 300 * 2**20
+# Longer than the pause between two passes of a shared training.
+IDLE_SECONDS = 10
 EMBEDDED_POLL_SECONDS = 0.4
 # On a machine that also serves the site, visitors come first.
 NICENESS = 5
@@ -60,7 +63,8 @@ def stop_at_once_on_sigterm(**_: Any) -> None:
     signal.signal(signal.SIGTERM, terminate)
 
 
-def end_if_grown(**_: Any) -> None:
+def end_if_grown(args: list[str], **_: Any) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     if peak > IDLE_MEMORY_BYTES:
+        work_while_busy(*args, linger=IDLE_SECONDS)
         terminate()

@@ -11,7 +11,7 @@ from vitrine.jobs import processes, registry, running
 
 RETRY_SECONDS = 30
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("vitrine.scheduler")
 
 
 class Command(BaseCommand):
