@@ -153,7 +153,8 @@ def parse_words(text: str) -> list[Words]:
         if any(map(str.isalnum, words)):
             weight = float(match["weight"] or 1)
             items.append(Words(words, match["quoted"] is not None, negated=bool(match["minus"]), weight=weight))
-    return items + _loose(text[start:])
+    # Text with no word in it is still a search, and finds nothing rather than everything.
+    return items + _loose(text[start:]) or ([Words(text)] if text else [])
 
 
 def _loose(text: str) -> list[Words]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
     from vitrine.search.query import Query
 
 Edges = tuple[float, float, float, float]
-ReasonKind = Literal["catalogued", "related", "tag", "picture", "group", "region", "look", "colour"]
+ReasonKind = Literal["catalogued", "related", "tag", "picture", "group", "alike", "region", "look", "colour"]
 
 FIELD_NAMES = {
     "title": _("title"),
@@ -36,6 +37,7 @@ SENTENCES = {
     "tag": _("It resembles works that cataloguers tagged “%(found)s”"),
     "picture": _("Its picture seems to show “%(asked)s”"),
     "group": _("It is grouped with works described by “%(asked)s”"),
+    "alike": _("It resembles other works that match"),
     "region": _("A part of its picture looks like your selection"),
     "look": _("Its picture looks like yours"),
     "colour": _("Its picture has your colour"),
@@ -66,6 +68,11 @@ class Match(NamedTuple):
 
     region: int | None
     box: Edges
+
+    @classmethod
+    def of(cls, region: int | None, box: Iterable[float]) -> Match:
+        left, top, right, bottom = (round(float(edge), 3) for edge in box)
+        return cls(region, (left, top, right, bottom))
 
 
 @dataclass(frozen=True)

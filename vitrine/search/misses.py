@@ -1,0 +1,34 @@
+"""Searches that found nothing, counted for curators."""
+
+import re
+from datetime import timedelta
+
+from django.db.models import F
+from django.utils import timezone
+
+from vitrine.search.models import EmptySearch
+from vitrine.search.results import Results
+
+MAX_LENGTH = 200
+MAX_KEPT = 5000
+KEPT_FOR = timedelta(days=365)
+# An e-mail address, or something like a telephone or card number.
+PERSONAL = re.compile(r"@|(?:\d[ ()-]{0,2}){9}")
+
+
+def record(results: Results) -> None:
+    """Only where the words alone are to blame: not a filter, a picture, or a part of search that didn't answer."""
+    query = results.query
+    if results.total or results.page > 1 or results.notices or query.is_narrowed or query.items != tuple(query.words):
+        return
+    text = query.text.lower()
+    if not text or len(text) > MAX_LENGTH or PERSONAL.search(text):
+        return
+    if not EmptySearch.objects.filter(text=text).update(times=F("times") + 1, last_seen=timezone.localdate()):
+        EmptySearch.objects.bulk_create([EmptySearch(text=text)], ignore_conflicts=True)
+
+
+def prune() -> None:
+    EmptySearch.objects.filter(last_seen__lt=timezone.localdate() - KEPT_FOR).delete()
+    rarest = EmptySearch.objects.order_by("-times", "-last_seen", "-pk").values("pk")[MAX_KEPT:]
+    EmptySearch.objects.filter(pk__in=rarest).delete()
