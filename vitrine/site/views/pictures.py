@@ -41,13 +41,13 @@ def describe(request: HttpRequest) -> HttpResponse:
 @pages.public()
 def described(request: HttpRequest, token: str) -> HttpResponse:
     if (upload := uploads.find(token)) is None:
-        error = _("That picture has expired. Pictures are kept only for a short while, so please choose it again.")
+        error = _("That picture has expired. Pictures are kept for one day, so please choose it again.")
         return render(request, "site/describe.html", {"error": error}, status=404)
     with heavy():
         description = describing.describe(upload)
     query, shown, atlas = pages.carried_query(request), Shown.upload(upload), browsing.current()
     branch = atlas.successor(description.group) if atlas and description.group is not None else None
-    tags = description.tags[:GUESSES]
+    tags = sorted(description.tags[:GUESSES], key=lambda tag: -tag.p)
     tagged = {tag.text.casefold() for tag in tags}
     context = {
         "query": query,
