@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,7 +20,6 @@ from vitrine.modeling.likeness.shelf import STAGE, Shelf
 from vitrine.modeling.likeness.spaces import Picture, Spaces, as_query, pictures_of
 
 TEACHING_WORKS = 4000
-RUN = 8
 USUAL_WORKS = 500
 REGION = Kernel(slope=3.0, rarity=0.02, floor=0.05)
 PICTURE = Kernel(slope=1.0, rarity=0.006, floor=0.5)
@@ -34,13 +34,9 @@ class Learned(NamedTuple):
 
 
 def _sample(corpus: Corpus) -> list[Document]:
-    """Pictured works from all over the corpus, the same each time. A lazy corpus reads a short run as fast as a row."""
-    chosen: list[Document] = []
-    for start in np.random.default_rng(0).permutation(range(0, len(corpus), RUN)).tolist():
-        chosen += [each for each in corpus[start : start + RUN] if each.regions is not None]
-        if len(chosen) >= TEACHING_WORKS:
-            break
-    return chosen
+    """Pictured works from all over the corpus, the same each time."""
+    shuffled = (corpus[row] for row in np.random.default_rng(0).permutation(len(corpus)).tolist())
+    return list(islice((each for each in shuffled if each.regions is not None), TEACHING_WORKS))
 
 
 def _learn(corpus: Corpus) -> Learned | None:
@@ -49,7 +45,7 @@ def _learn(corpus: Corpus) -> Learned | None:
     pictures = pictures_of(sample)
     spaces = Spaces.fit(pictures)
     kinds = Kinds.fit(sample, spaces.looks(pictures))
-    usual = Shelf.build(sample[:: -(-len(sample) // USUAL_WORKS)], spaces, kinds)
+    usual = Shelf.build(sample[:USUAL_WORKS], spaces, kinds)
     assert usual
     return Learned(spaces, kinds, usual)
 

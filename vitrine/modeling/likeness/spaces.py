@@ -21,6 +21,7 @@ SPHERE = 3.0
 # Shares of a cosine. Those of the parts that a collection has are scaled to sum to 1.
 WHOLE_SHARES = {"encoder": 0.72, "surface": 0.16, "layout": 0.12}
 REGION_SHARES = {"encoder": 0.55, "features": 0.45}
+USED = ("aspect", "boxes", "features", "miniature", "surfaces", "swatches")
 LAYOUT_GRID = 6
 LAYOUT_TURNS = 6
 LAYOUT_BINS = LAYOUT_GRID**2 * LAYOUT_TURNS
@@ -46,7 +47,12 @@ class Looks(NamedTuple):
 
 
 def pictures_of(documents: Sequence[Document]) -> list[Picture]:
-    return [Picture(each.regions, each.encoding) for each in documents if each.regions is not None]
+    """A document may read an array from disk each time that it is asked, so each is asked for once."""
+    return [
+        Picture({name: each.regions[name] for name in USED}, each.encoding and dict(each.encoding))
+        for each in documents
+        if each.regions is not None
+    ]
 
 
 def stacked(pictures: Sequence[Picture], name: str) -> np.ndarray:
