@@ -25,7 +25,7 @@ LONGEST_NAME = 2  # In words, for a kind or a culture that is used as the catalo
 ANCIENT_UNTIL = 500
 OPENING = 300  # Characters of a description, in which it may say what an object is made of.
 
-_AFTER_HEAD = re.compile(r"[,;:(|/\[]| [-–—] |\b(?:of|with|for|from|in|on|and|or|by|depicting|showing)\b", re.I)
+_AFTER_HEAD = re.compile(r"[,;:(|/\[]| [-–—] |\b(?:of|with|for|from|in|on|and|by|depicting|showing)\b", re.I)
 _CLASS_PARTS = re.compile(r"[-|,;/]")
 _NAMED_ERA = re.compile(r"\b([^\W\d]+) (dynasty|period)\b", re.I)
 _REMEMBERED = lru_cache(maxsize=20_000)
@@ -61,7 +61,7 @@ def _named_kind(name: str, english: bool) -> Traits:
     key = key_of(head)
     while key[-1:] == ("fragment",):
         head, key = head.rpartition(" ")[0], key[:-1]
-    known = table.ending(key) or _kind_by_wordnet(key)
+    known = table.ending(key) or (_kind_by_wordnet(key) if english else ())
     if not 0 < len(key) <= LONGEST_NAME or key in table.synonyms or not EMPTY_WORDS.isdisjoint(key):
         return known
     if any(next(other.scan(key[:-1]), None) for other in (*glossary.modifiers().values(), glossary.themes())):
@@ -127,13 +127,11 @@ def origins_of(document: Document, picture: bool) -> Traits:
     names = [tag for tag in document.tags if key_of(tag)[1:] in (("art",), ("culture",))]
     names += [] if picture else _title(document).split()[:1]
     names += (
-        name for name in text.get("department", ()) if len(list(_origins().scan(key_of(name)))) == 1 and "," not in name
+        name
+        for name in text.get("department", ())
+        if len(list(glossary.origins().scan(key_of(name)))) == 1 and "," not in name
     )
     return next(filter(None, map(_origin, names)), ())
-
-
-def _origins() -> glossary.Table:
-    return glossary.modifiers()["origin"]
 
 
 @_REMEMBERED
@@ -141,7 +139,7 @@ def _origin(name: str) -> Traits:
     key = key_of(name)
     # Native American and African American works are neither "Indian" nor "African" in the glossary's sense.
     is_a_people = "american" in key and not {"african", "asian", "indian", "indigenous", "native"}.isdisjoint(key)
-    return () if is_a_people else next(_origins().scan(key), ())
+    return () if is_a_people else next(glossary.origins().scan(key), ())
 
 
 def _culture_as_it_stands(culture: str) -> Traits:

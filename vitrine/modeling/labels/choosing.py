@@ -5,7 +5,7 @@ A set of works is an integer with a bit for each, so that "and", "or" and counti
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,7 +29,8 @@ ATTACHED = {
     Slot.ARTIST: 0.05,
 }
 AS_HEAD = {Slot.THEME: -0.02, Slot.KIND: 0.0, Slot.SUBJECT: 0.07, Slot.KEYWORD: 0.08}
-BROAD = 0.035  # For a kind or an origin that has narrower ones.
+BROAD = 0.035  # For a kind, an origin or a subject that has narrower ones.
+BROAD_SUBJECTS = ("animals", "buildings")
 BARE_SITTERS = 0.12  # "Images of men" says little.
 EACH_LETTER_OVER = 0.005
 SHORT, LONGEST = 24, 48
@@ -57,29 +58,32 @@ class Candidate(NamedTuple):
 class Sample:
     """Some works, with the set that has each trait."""
 
-    def __init__(self, profiles: Iterable[Profile]) -> None:
+    def __init__(self, profiles: Sequence[Profile]) -> None:
         self.holders: dict[Trait, int] = defaultdict(int)
         self.silent: dict[Slot, int] = defaultdict(int)
-        self.size = 0
-        for profile in profiles:
-            bit = 1 << self.size
+        self.ids = [profile.id for profile in profiles]
+        self.size = len(profiles)
+        for place, profile in enumerate(profiles):
+            bit = 1 << place
             for trait in profile.traits:
                 self.holders[trait] |= bit
             for slot in profile.silent:
                 self.silent[slot] |= bit
-            self.size += 1
 
 
 class Search:
     """The labels for one of a family of groups. `own` and `siblings` are sets of works in `family`."""
 
-    def __init__(self, family: Sample, own: int, siblings: Sequence[int], collection: Sample) -> None:
+    def __init__(
+        self, family: Sample, own: int, siblings: Sequence[int], collection: Sample, fits: Callable[[Trait], bool]
+    ) -> None:
         self.own, self.size = own, own.bit_count()
         self._siblings = [sum(siblings), *siblings]
         self._shift, self._collection_size = family.size, collection.size
         self._least = max(LEAST_SHARE * self.size, min(2, self.size))
         self.traits: dict[Trait, Evidence] = {}
-        for trait in sorted(trait for trait, held in family.holders.items() if (held & own).bit_count() >= self._least):
+        common = (trait for trait, held in family.holders.items() if (held & own).bit_count() >= self._least)
+        for trait in sorted(filter(fits, common)):
             certain = family.holders[trait] | collection.holders.get(trait, 0) << family.size
             self.traits[trait] = Evidence(certain, certain | family.silent[trait.slot])
 
@@ -151,6 +155,10 @@ class Search:
         excess = EACH_LETTER_OVER * max(0, letters - SHORT) + (letters > LONGEST)
         return Candidate(candidate.merit - excess, phrases, candidate.evidence)
 
+    def share(self, candidate: Candidate) -> float:
+        """How much of the group a label is true of."""
+        return _share(candidate.evidence, self.own, BENEFIT_OF_DOUBT)
+
     def holders(self, phrase: Phrase) -> int:
         """The group's works that a phrase is true of."""
         works = self.own
@@ -164,9 +172,10 @@ def _costs(phrase: Phrase) -> list[tuple[Trait, float]]:
     head = wording.head_of(phrase)
 
     def cost(trait: Trait) -> float:
+        broad = BROAD * (glossary.is_broad(trait) or trait.attached in BROAD_SUBJECTS)
         if trait != head:
-            return ATTACHED[trait.slot] + BROAD * (trait.slot == Slot.ORIGIN and glossary.is_broad(trait))
-        return AS_HEAD[trait.slot] + BROAD * glossary.is_broad(trait) + BARE_SITTERS * (trait.alone in wording.SITTERS)
+            return ATTACHED[trait.slot] + broad
+        return AS_HEAD[trait.slot] + broad + BARE_SITTERS * (trait.alone in wording.SITTERS)
 
     return [(trait, trait.cost + cost(trait)) for trait in phrase]
 

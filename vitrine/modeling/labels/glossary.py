@@ -51,9 +51,9 @@ def key_of(text: str) -> Key:
     return tuple(map(base_form, words(text)))
 
 
-def _rows(name: str) -> Iterator[tuple[int, list[str]]]:
+def rows(name: str) -> Iterator[tuple[int, list[str]]]:
     for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
+        if line and not line.startswith("#"):
             yield (len(line) - len(line.lstrip())) // 2, [cell.strip() for cell in line.split("|")]
 
 
@@ -61,7 +61,7 @@ def _rows(name: str) -> Iterator[tuple[int, list[str]]]:
 def kinds() -> Table:
     table = Table()
     path: list[Trait] = []
-    for depth, (name, *rest) in _rows("kinds.txt"):
+    for depth, (name, *rest) in rows("kinds.txt"):
         path[depth:] = [PICTURE if name == "[pictures]" else Trait(Slot.KIND, name)]
         table.add(tuple(path[::-1]), path[-1].alone, *rest)
     return table
@@ -84,16 +84,20 @@ def is_broad(trait: Trait) -> bool:
 @cache
 def _broad_traits() -> frozenset[Trait]:
     return frozenset(
-        trait for table in (kinds(), modifiers()["origin"]) for traits in table.entries.values() for trait in traits[1:]
+        trait for table in (kinds(), origins()) for traits in table.entries.values() for trait in traits[1:]
     )
 
 
 @cache
 def themes() -> Table:
     table = Table()
-    for _, (alone, attached, *rest) in _rows("themes.txt"):
+    for _, (alone, attached, *rest) in rows("themes.txt"):
         table.add((Trait(Slot.THEME, alone, attached),), "", *rest)
     return table
+
+
+def origins() -> Table:
+    return modifiers()["origin"]
 
 
 @cache
@@ -102,7 +106,7 @@ def modifiers() -> dict[str, Table]:
     tables: dict[str, Table] = defaultdict(Table)
     heading = ""
     path: list[Trait] = []
-    for depth, (name, *rest) in _rows("modifiers.txt"):
+    for depth, (name, *rest) in rows("modifiers.txt"):
         if depth == 0:
             heading = name
         else:

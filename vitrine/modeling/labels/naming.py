@@ -8,20 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vitrine.modeling.corpus import Corpus, TextEncoder
+from vitrine.modeling.corpus import Corpus, Progress, TextEncoder, no_progress
 from vitrine.modeling.labels import glossary, wording
 from vitrine.modeling.labels.choosing import Candidate, Sample, Search
 from vitrine.modeling.labels.profiles import Profiler
-from vitrine.modeling.labels.traits import WORKS, Phrase, Profile
+from vitrine.modeling.labels.traits import WORKS, Phrase, Trait
 from vitrine.modeling.language.sensitive import NeverInferred, default_never_inferred
 
-# A group is judged on an even sample of its works, so that naming it costs the same whatever its size.
-GROUP_SAMPLE = 240
-COLLECTION_SAMPLE = 400
+# A group is judged on a sample of its works, so that naming it costs the same whatever its size.
+# A level of the tree shares a budget, within these bounds for each group.
+LEVEL_SAMPLE, LEAST_SAMPLE, MOST_SAMPLE = 60_000, 32, 240
 CANDIDATES = 5
 WITNESSES = 8
 # How much merit a group gives up for a name of its own before it is called "Other helmets".
 MOST_SACRIFICE = 0.25
+HEDGED_UNDER = 0.45
 
 
 class Label(NamedTuple):
@@ -48,37 +49,50 @@ def label_groups(
     members: Sequence[Sequence[int] | np.ndarray],
     *,
     excluded: Collection[str] = (),
+    uninformative: Collection[str] = (),
     encode_text: TextEncoder | None = None,
+    progress: Progress = no_progress,
 ) -> list[list[Label]]:
     """For each node, its labels, the best first. No two siblings share one, and no node has its parent's best.
 
-    `members` has each node's rows of the corpus. Parents come before their children. `excluded` words are never used.
+    `members` has each node's rows of the corpus. Parents come before their children. `excluded` words are never used,
+    nor are the `uninformative` terms, given by their keys.
     """
     banned, sensitive = NeverInferred(excluded), default_never_inferred()
 
     def unfit(text: str) -> bool:
         return banned.matches(text) or sensitive.matches(text)
 
-    profiler = Profiler(corpus, unfit, encode_text)
+    @lru_cache(maxsize=100_000)
+    def fits(trait: Trait) -> bool:
+        # An attached word is judged in its phrase: "Japanese" alone is a people, but "Japanese prints" are not.
+        return not unfit(trait.alone or f"{trait.attached} {WORKS.alone}")
 
-    @lru_cache(maxsize=20_000)
-    def profile(row: int) -> Profile:
-        return profiler(corpus[row])
+    samples = _samples(len(corpus), parents, members)
+    wanted = sorted(set().union(*samples))
+    profiler, profiles = Profiler(corpus, uninformative, encode_text), {}
+    for done, row in enumerate(wanted):
+        if done % 1000 == 0:
+            progress("Reading the groups", done, len(wanted))
+        profiles[row] = profiler(corpus[row])
 
-    collection = Sample(map(profile, _spread(range(len(corpus)), COLLECTION_SAMPLE)))
+    collection = Sample([profiles[row] for row in samples[0]])
     families = defaultdict(list)
     for node, parent in enumerate(parents):
         families[int(parent)].append(node)
     labels: list[list[Label]] = [[] for _ in parents]
     above: dict[int, frozenset] = {-1: frozenset()}
-    for parent, nodes in sorted(families.items()):
-        samples = [_spread(members[node], GROUP_SAMPLE) for node in nodes]
-        rows = [row for sample in samples for row in sample]
-        family, ids = Sample(map(profile, rows)), [corpus[row].id for row in rows]
-        starts = [0, *accumulate(map(len, samples))]
+    for done, (parent, nodes) in enumerate(sorted(families.items())):
+        progress("Naming the groups", done, len(families))
+        family = Sample([profiles[row] for node in nodes for row in samples[node]])
+        starts = [0, *accumulate(len(samples[node]) for node in nodes)]
         groups = [(1 << end) - (1 << start) for start, end in pairwise(starts)]
-        searches = (Search(family, own, [each for each in groups if each != own], collection) for own in groups)
-        options = [list(_options(search, ids, unfit)) if search.size else [] for search in searches]
+        options = [
+            _options(Search(family, own, [each for each in groups if each != own], collection, fits), family.ids, unfit)
+            if own
+            else []
+            for own in groups
+        ]
         for node, chosen in zip(nodes, _assigned(options, above[parent]), strict=True):
             labels[node] = [option.label for option in chosen]
             # The root's own label is not shown, so its children may have it.
@@ -86,30 +100,42 @@ def label_groups(
     return labels
 
 
+def _samples(
+    size: int, parents: Sequence[int] | np.ndarray, members: Sequence[Sequence[int] | np.ndarray]
+) -> list[list[int]]:
+    """Each node's first rows in one shuffled order, so that a parent's sample is mostly its children's works again."""
+    turn = np.random.default_rng(0).permutation(size)
+    depths: list[int] = []
+    for parent in parents:
+        depths.append(depths[parent] + 1 if parent >= 0 else 0)
+    most = np.clip(LEVEL_SAMPLE // np.bincount(depths), LEAST_SAMPLE, MOST_SAMPLE)
+    arrays = (np.asarray(rows, np.intp) for rows in members)
+    return [rows[np.argsort(turn[rows])[: most[depth]]].tolist() for rows, depth in zip(arrays, depths, strict=True)]
+
+
 def _implied(option: _Option) -> set[object]:
     """A label's meaning and all that goes without saying below it: under "Chinese scrolls", also "Paintings"."""
     implied: set[object] = {option.meaning, option.label.text}
-    if len(option.phrases) == 1:
-        (phrase,) = option.phrases
+    for phrase in option.phrases:
         head = wording.head_of(phrase)
         choices = (glossary.broader(trait) or [trait] if trait == head else [trait, None] for trait in phrase)
-        implied.update(frozenset({tuple(filter(None, traits))}) for traits in product(*choices))
+        for wider in (tuple(filter(None, traits)) for traits in product(*choices)):
+            # Below a list, a child may be named for one of its parts.
+            if wording.head_of(wider) and (len(option.phrases) == 1 or head not in wider):
+                implied.update((frozenset({wider}), wording.worded([wider])))
     return implied
 
 
-def _spread(rows: Sequence[int] | np.ndarray, most: int) -> list[int]:
-    return [int(rows[place * len(rows) // most]) for place in range(most)] if len(rows) > most else list(map(int, rows))
-
-
-def _options(search: Search, ids: list[int], unfit: Callable[[str], bool]) -> Iterator[_Option]:
+def _options(search: Search, ids: list[int], unfit: Callable[[str], bool]) -> list[_Option]:
     def option(candidate: Candidate) -> _Option:
         witnesses = [
             [ids[bit] for bit in islice(_bits(search.holders(phrase)), WITNESSES)] for phrase in candidate.phrases
         ]
-        return _Option(Label(wording.worded(candidate.phrases), witnesses), candidate.merit, candidate.phrases)
+        word = wording.hedged if search.share(candidate) < HEDGED_UNDER else wording.worded
+        return _Option(Label(word(candidate.phrases), witnesses), candidate.merit, candidate.phrases)
 
     fit = (each for each in map(option, search.candidates()) if not unfit(each.label.text))
-    return islice(fit, 4 * CANDIDATES)
+    return list(islice(fit, 4 * CANDIDATES))
 
 
 def _bits(works: int) -> Iterator[int]:
@@ -154,7 +180,7 @@ def _assigned(options: list[list[_Option]], above: frozenset) -> list[list[_Opti
 def _variations(option: _Option) -> Iterator[_Option]:
     """For a group that nothing tells from its siblings or its parent."""
     text, witnesses = option.label
-    inner = wording.worded(option.phrases, capital=False)
+    inner = wording.worded(option.phrases, capital=False)[:1] + text[1:]
     for number in count(1):
         variation = {1: f"Other {inner}", 2: f"More {inner}"}.get(number, f"{text}, part {number}")
         yield option._replace(label=Label(variation, witnesses))

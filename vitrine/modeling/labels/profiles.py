@@ -1,72 +1,64 @@
 """Gathers a work's traits from its record and its picture. What is catalogued outranks what is seen."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Collection
+from dataclasses import replace
 
 from vitrine.modeling.corpus import Corpus, Document, TextEncoder
-from vitrine.modeling.labels import catalogued, seen, subjects
+from vitrine.modeling.labels import catalogued, foreign, seen, subjects
 from vitrine.modeling.labels.glossary import PICTURE, is_shipped
 from vitrine.modeling.labels.traits import WORKS, Profile, Slot, Trait
 from vitrine.modeling.labels.wording import SITTERS
-from vitrine.modeling.language.spelling import words
-from vitrine.modeling.language.tagging import lexicon
+from vitrine.modeling.language.installation import installed
 
-_LANGUAGE_SAMPLE = 300
+# A work with no artist is anonymous, not perhaps by Hokusai.
+_SILENT_WHEN_EMPTY = frozenset(Slot) - {Slot.KEYWORD, Slot.ARTIST}
 
 
 class Profiler:
-    def __init__(self, corpus: Corpus, unfit: Callable[[str], bool], encode_text: TextEncoder | None) -> None:
-        self.english = is_english(corpus)
+    def __init__(self, corpus: Corpus, uninformative: Collection[str], encode_text: TextEncoder | None) -> None:
+        self._foreign = foreign.foreign_fields(corpus)
+        self._senseless = [field for field in subjects.FIELDS if field in self._foreign or not installed()]
+        self._uninformative = frozenset(uninformative)
         self._seen_kind, self._seen_theme = seen.kind_choice(encode_text), seen.theme_choice(encode_text)
+        self._shared: dict[Trait, Trait] = {}
 
-        @lru_cache(maxsize=100_000)
-        def fits(trait: Trait) -> bool:
-            # An attached word is judged in its phrase: "Japanese" alone is a people, but "Japanese prints" are not.
-            return trait != PICTURE and not unfit(trait.alone or f"{trait.attached} {WORKS.alone}")
-
-        self._fits = fits
-
-    def __call__(self, document: Document) -> Profile:
+    def __call__(self, written: Document) -> Profile:
+        document = foreign.in_english(written, self._foreign) if self._foreign else written
+        document = replace(document, terms=[term for term in document.terms if term.key not in self._uninformative])
         traits = self._kinds(document)
         picture = PICTURE in traits
-        if not any(map(is_shipped, traits)) or picture:
-            traits.update(subjects.sitter_of(document))
+        if picture or not any(map(is_shipped, traits)):
+            # A photograph of an object has its backdrop's colour and shape, not the object's.
+            traits.update(subjects.sitter_of(written), seen.looks_of(document))
         own_names = {trait.alone for trait in traits}
-        traits.update(trait for trait in subjects.subjects_of(document) if trait.attached not in own_names)
+        shown = subjects.subjects_of(document, self._senseless)
+        seen_theme = self._seen_theme(document) if picture else ()
         traits.update(
+            (trait for trait in shown if trait.attached not in own_names),
             subjects.themes_of(document),
-            subjects.keywords_of(document, self.english),
+            subjects.keywords_of(written, self._senseless, self._foreign, self._uninformative),
             catalogued.materials_of(document, picture),
             catalogued.origins_of(document, picture),
             catalogued.eras_of(document),
             catalogued.artists_of(document),
-            seen.looks_of(document),
+            seen_theme,
         )
-        seen_theme = self._seen_theme(document) if picture else ()
-        traits.update(seen_theme)
         if subjects.MADONNAS in traits:
             traits = {trait for trait in traits if trait.alone not in SITTERS}
-        silent = set(Slot) - {trait.slot for trait in traits} - {Slot.KEYWORD}
+        silent = set(_SILENT_WHEN_EMPTY).difference(trait.slot for trait in traits)
         if document.tags or seen_theme:
             silent.discard(Slot.THEME)
         # A title names little of what a picture shows.
         silent = silent - {Slot.SUBJECT} if document.tags else silent | {Slot.SUBJECT}
-        return Profile({WORKS, *filter(self._fits, traits)}, silent)
+        # Profiles outlive this call by the hundred thousand, so equal traits share one object.
+        kept = (self._shared.setdefault(trait, trait) for trait in traits - {PICTURE})
+        return Profile(document.id, (WORKS, *kept), tuple(silent))
 
     def _kinds(self, document: Document) -> set[Trait]:
-        traits = catalogued.kinds_of(document, self.english)
-        titled = catalogued.titled_kinds(document, self.english)
+        traits = catalogued.kinds_of(document, english="object_name" not in self._foreign)
+        titled = catalogued.titled_kinds(document, english="title" not in self._foreign)
         if any(map(is_shipped, traits)):
             # The title may only narrow what the record says: a painting called "Vase of Flowers" is no vase.
             return traits.union(titled) if PICTURE not in traits and not traits.isdisjoint(titled) else traits
         seen_kind = self._seen_kind(document)
         return traits.union(seen_kind if PICTURE in seen_kind else titled or seen_kind)
-
-
-def is_english(corpus: Corpus) -> bool:
-    """Whether English grammar may be applied to the catalogue's own words."""
-    sample = corpus[:: len(corpus) // _LANGUAGE_SAMPLE + 1]
-    fields = ("title", "object_name", "classification", "medium")
-    texts = (text for document in sample for field in fields for text in document.text.get(field, ()))
-    known = [word in lexicon() for text in texts for word in words(text) if len(word) > 3 or not word.isascii()]
-    return 2 * sum(known) >= len(known)

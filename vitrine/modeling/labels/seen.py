@@ -49,7 +49,7 @@ class Choice:
 def kind_choice(encode_text: TextEncoder | None) -> Choice:
     prompts = dict(glossary.kinds().prompts)
     for prompt in prompts:  # A prompt that names a tradition, such as ukiyo-e, gives it too.
-        prompts[prompt] += next(glossary.modifiers()["origin"].scan(glossary.key_of(prompt)), ())
+        prompts[prompt] += next(glossary.origins().scan(glossary.key_of(prompt)), ())
     return Choice(prompts, encode_text)
 
 

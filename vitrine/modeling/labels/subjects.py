@@ -1,6 +1,6 @@
 """The traits that a work's title and tags give it: its themes, the things that it shows, and other keywords."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 import regex
@@ -14,7 +14,8 @@ from vitrine.modeling.labels.wording import plural
 from vitrine.modeling.language.function_words import ENGLISH, FOREIGN, HONORIFICS, NAME_PARTICLES, word_set
 from vitrine.modeling.language.installation import installed
 from vitrine.modeling.language.spelling import fold, words
-from vitrine.modeling.language.tagging import is_given_name
+from vitrine.modeling.language.tagging import is_given_name, lexicon
+from vitrine.modeling.language.wordnet import NOUN
 
 MADONNAS = Trait(Slot.THEME, "Madonnas")
 FIELDS = ("title", "tags")
@@ -44,12 +45,16 @@ _EVERYDAY = {
     "tree.n.01": "trees",
     "woman.n.01": "women",
 }
+BY_SPELLING = {key_of(name): Trait(Slot.SUBJECT, name, name) for name in _EVERYDAY.values()}
 _ONLY_AS_WRITTEN = {"male.n.02": "men", "female.n.02": "women"}
 _NO_SUBJECT = EMPTY_WORDS | word_set(
-    "christ figure jesus madame madonna mary miss mr people side sir station style view"
+    "christ figure jesus madame madonna mary miss mr people side sir station style view working"
 )
 _NO_KEYWORD = _NO_SUBJECT | ENGLISH | FOREIGN
+_DISTRICT = "district.n.01"
 _SAINTLY = word_set("saint st st.")
+_PLAIN_TAG = regex.compile(r"\p{L}[\p{L}\p{M} '’-]{1,23}")
+_LATIN = regex.compile(r"\p{Latin}{3}")
 _WRITTEN_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]+")
 
 
@@ -73,8 +78,11 @@ def sitter_of(document: Document) -> Traits:
     return glossary.themes().entries["portrait",] if named and not title[-1].endswith("ing") else ()
 
 
-def subjects_of(document: Document) -> set[Trait]:
-    return {trait for term in document.terms if term.field in FIELDS and (trait := _subject(term))}
+def subjects_of(document: Document, senseless: Collection[str]) -> set[Trait]:
+    """From senses; and in the fields that have none, for want of English or of WordNet, from everyday words."""
+    found = {trait for term in document.terms if term.field in FIELDS and (trait := _subject(term))}
+    plain = (word for field in senseless for text in document.text.get(field, ()) for word in key_of(text))
+    return found | {BY_SPELLING[word,] for word in plain if (word,) in BY_SPELLING}
 
 
 @lru_cache(maxsize=50_000)
@@ -90,21 +98,43 @@ def _subject(term: Term) -> Trait | None:
     is_theme = any(trait.alone for trait in glossary.themes().entries.get(key, ()))
     if synset.category not in _VISIBLE or is_theme or glossary.PICTURE in glossary.kinds().ending(key):
         return None
-    if not term.label.islower() and not synset.is_instance:
-        return None  # A people, or a genus.
+    if not synset.is_instance and (not term.label.islower() or wordnet.find(_DISTRICT) in wordnet.ancestors(offset)):
+        return None  # A people, a genus, or the "Province" in a place's name.
     text = term.label if synset.is_instance else plural(term.label)
     # A drawing of a clock is not one of the "Clocks".
     return Trait(Slot.SUBJECT, "" if glossary.kinds().ending(key) else text, text, 0.02, synset.category == "artifact")
 
 
-def keywords_of(document: Document, english: bool) -> Iterator[Trait]:
-    """Where words have no senses, for want of English or of WordNet, each word as it is written."""
-    if english and installed():
-        return
-    for text in (text for field in FIELDS for text in document.text.get(field, ())):
-        for written in _WRITTEN_WORD.findall(text):
-            pieces = words(written)
+def keywords_of(
+    document: Document, senseless: Collection[str], foreign: Collection[str], uninformative: Collection[str]
+) -> Iterator[Trait]:
+    """Short tags as they stand, such as "Horse Riding"; and the words of a title that have no sense, such as "Genji"."""
+    yield from filter(None, map(_tag_as_it_stands, document.tags))
+    sensed = "title" not in senseless
+    for title in document.text.get("title", ()):
+        for written in _WRITTEN_WORD.findall(title):
+            pieces, key = words(written), key_of(written)
             if len(pieces) > 1:  # A script without spaces, where most words are two characters long.
-                yield from (Trait(Slot.KEYWORD, pair) for pair in pieces[1::2] if not english)
-            elif len(written) > 2 and not _NO_KEYWORD.intersection((*pieces, *key_of(written))):
-                yield Trait(Slot.KEYWORD, written if written.istitle() and not english else written.lower())
+                translated = _LATIN.search(title)
+                yield from (Trait(Slot.KEYWORD, pair, cost=0.03) for pair in pieces[1::2] if not translated)
+            elif len(written) > 2 and key and _NO_KEYWORD.isdisjoint((*pieces, *key)) and key[0] not in uninformative:
+                if not sensed:
+                    text = written if written.istitle() and "title" in foreign else written.lower()
+                    yield Trait(Slot.KEYWORD, text, cost=0.03)
+                elif written.istitle() and _is_unknown(pieces[0]):
+                    yield Trait(Slot.KEYWORD, written, cost=0.15)
+
+
+@lru_cache(maxsize=50_000)
+def _is_unknown(word: str) -> bool:
+    wordnet = installed()
+    return word not in lexicon() and not (wordnet and (wordnet.lemmas(word, NOUN) or wordnet.continues(f"{word}_")))
+
+
+@lru_cache(maxsize=50_000)
+def _tag_as_it_stands(tag: str) -> Trait | None:
+    """Not one that the glossary words better."""
+    key = key_of(tag)
+    known = key in BY_SPELLING or key in glossary.themes().entries or key in glossary.kinds().entries
+    fits = _PLAIN_TAG.fullmatch(tag) and key and _NO_SUBJECT.isdisjoint(key)
+    return Trait(Slot.KEYWORD, tag, cost=0.06) if fits and not known else None

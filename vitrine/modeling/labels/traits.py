@@ -1,6 +1,5 @@
 """What a label is made of: traits of works, each filling one slot of a phrase."""
 
-from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -16,7 +15,7 @@ class Slot(IntEnum):
     KIND = 5
     SUBJECT = 6
     ARTIST = 7
-    KEYWORD = 8  # A word of unknown grammar, such as a name or a foreign word. It stands alone.
+    KEYWORD = 8  # A word of unknown grammar, such as a tag or a foreign word. It stands alone.
 
 
 class Trait(NamedTuple):
@@ -32,12 +31,12 @@ class Trait(NamedTuple):
     is_object: bool = False  # A subject that is a made thing: heads are "of" youths, but "with" wreaths.
 
 
-@dataclass(slots=True)
-class Profile:
+class Profile(NamedTuple):
     """A work's traits, and the slots about which its record is silent, so that it neither has nor lacks them."""
 
-    traits: set[Trait] = field(default_factory=set)
-    silent: set[Slot] = field(default_factory=set)
+    id: int
+    traits: tuple[Trait, ...]
+    silent: tuple[Slot, ...]
 
 
 Phrase = tuple[Trait, ...]  # In slot order.

@@ -14,6 +14,7 @@ _UNCOUNTED = word_set(
     furniture grass hair ice jewelry lace land lotus pottery sculpture sheep sky snow ware water wine"""
 )
 SITTERS = ("men", "women", "children", "boys", "girls", "youths")
+_PEOPLE = (*SITTERS, "Madonnas", "figure studies", "nudes", "portraits", "profiles", "self-portraits")
 _ARTS = (Slot.ERA, Slot.ORIGIN, Slot.THEME, Slot.KIND)  # "Ancient Chinese art", but "works by Hokusai".
 _TAKE_A_MATERIAL = ("designs", "figure studies", "landscapes", "portraits", "seascapes", "still lifes")
 _THEME_PREPOSITIONS = {
@@ -66,8 +67,11 @@ def head_of(phrase: Phrase) -> Trait | None:
         return None
     if material := by_slot.get(Slot.MATERIAL):
         is_technique = glossary.key_of(material.attached) in glossary.modifiers()["technique"].entries
-        if material.attached in head.alone or (is_technique and head == WORKS):
+        has_theme = head.slot == Slot.KIND and Slot.THEME in by_slot
+        if material.attached in head.alone or (is_technique and (head == WORKS or has_theme)):
             return None
+    if Slot.LOOK in by_slot and any(trait.alone in _PEOPLE for trait in phrase):
+        return None  # "Brown portraits" would seem to speak of skin.
     if subject := by_slot.get(Slot.SUBJECT):
         sitters = subject.attached in SITTERS
         preposition = _preposition(head, subject)
@@ -114,7 +118,13 @@ def worded(phrases: Sequence[Phrase], capital: bool = True) -> str:
         # Bare names go first, or "marble heads and clocks" would promise marble clocks.
         ordered = sorted(phrases, key=lambda phrase: (phrase[-1].slot > Slot.KIND and len(phrase) > 1, len(phrase) > 1))
         text = _listed([_joined(_parts(phrase)) for phrase in ordered])
-    return text[0].upper() + text[1:] if capital else text
+    return text[:1].upper() + text[1:] if capital else text
+
+
+def hedged(phrases: Sequence[Phrase]) -> str:
+    """For a label that is true of less than half of its group."""
+    text = worded(phrases)
+    return f"{text.replace(' and ', ', ') if len(phrases) > 1 else text} and more"
 
 
 def _parts(phrase: Phrase) -> list[tuple[str, str]]:
@@ -142,10 +152,13 @@ def can_list(phrases: Sequence[Phrase]) -> bool:
     if nested or len({head.alone for head in heads}) < len(heads) or any(sitters) != all(sitters):
         return False
     if (place := shared_frame(phrases)) is not None:
-        prepositions = {_parts(phrase)[place][0] for phrase in phrases}
+        prepositions = {tuple(preposition for preposition, _ in _parts(phrase)) for phrase in phrases}
         return len(prepositions) == 1 and phrases[0][place].slot not in (Slot.ERA, Slot.LOOK)
     # Subjects go with themes, as in "landscapes and boats", but not with kinds, as in "drawings and boats".
-    mixed = {Slot.KIND, Slot.SUBJECT} <= {head.slot for head in heads}
+    # Nor does a theme go with the kinds that show it: "landscapes and paintings".
+    slots = {head.slot for head in heads}
+    has_pictures = any(glossary.PICTURE in glossary.broader(head) for head in heads)
+    mixed = {Slot.KIND, Slot.SUBJECT} <= slots or (Slot.THEME in slots and has_pictures)
     has_tail = any(len(phrase) > 1 and phrase[-1].slot > Slot.KIND for phrase in phrases)
-    traits = [trait for phrase in phrases for trait in phrase]
-    return len(set(traits)) == len(traits) and WORKS not in heads and not mixed and not has_tail
+    said = [word for phrase in phrases for word in set(glossary.key_of(_joined(_parts(phrase)))) - {"and"}]
+    return len(set(said)) == len(said) and WORKS not in heads and not mixed and not has_tail

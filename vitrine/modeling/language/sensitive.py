@@ -114,6 +114,7 @@ def _names_people(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=50_000)
 def _likely_senses(form: str, wordnet: WordNet) -> list[int]:
     """A word's usual sense; and if that is a language, all its senses, since languages are named after peoples."""
     chances = usual_chances(form, wordnet)
