@@ -50,6 +50,7 @@ FILES = {
     "16-bit grey JPEG 2000": (lambda: encoded(GREY_16, "JPEG2000"), (128, 128, 128)),
     "several pages": (lambda: encoded(flat(), "TIFF", save_all=True, append_images=[flat(colour="blue")]), RED),
     "transparent": (lambda: encoded(flat("RGBA", (0, 0, 0, 0))), (255, 255, 255)),
+    "grey with an RGB profile": (lambda: encoded(flat("L", 128), "JPEG", icc_profile=profile_of("p3")), (128,) * 3),
     "half transparent grey": (lambda: encoded(flat("LA", (0, 128))), (127, 127, 127)),
     "transparent palette": (lambda: encoded(flat("P", 0), transparency=0), (255, 255, 255)),
     "Display P3": (lambda: encoded(converted(flat(), "p3", "RGB"), icc_profile=profile_of("p3")), RED),
@@ -65,6 +66,27 @@ def test_a_picture_has_the_colours_that_a_colour_managed_viewer_shows(file, colo
     pixels = decode(file(), side)
     assert (pixels.shape, pixels.dtype) == ((side // 2, side, 3), np.uint8)
     assert pixels[2, 2].tolist() == pytest.approx(colour, abs=8)
+
+
+@pytest.mark.parametrize(("name", "mode"), [("cmyk", "CMYK"), ("p3", "RGB")])
+@pytest.mark.parametrize("grey", [0, 40])
+def test_shadows_stay_dark_and_neutral(name, mode, grey):
+    file = encoded(converted(flat(colour=(grey,) * 3), name, mode), "TIFF", icc_profile=profile_of(name))
+    assert decode(file)[0, 0].tolist() == pytest.approx([grey] * 3, abs=4)
+
+
+def test_a_cmyk_file_with_a_broken_profile_is_read_as_standard_inks():
+    warnings = []
+    file = encoded(converted(flat(), "cmyk", "CMYK"), "JPEG", icc_profile=b"not a profile" * 20)
+    assert decode(file, warn=warnings.append)[2, 2].tolist() == pytest.approx(RED, abs=8)
+    assert len(warnings) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"num_resolutions": 3}, {"tile_size": (256, 256)}, {"no_jp2": True}])
+def test_a_jpeg_2000_file_is_decoded_at_a_fraction_of_its_size(options, monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_WHOLE_PIXELS", 40_000)
+    pixels = decode(encoded(flat(size=(801, 603)), "JPEG2000", **options), 100)
+    assert (pixels.shape, pixels[-1, -1].tolist()) == ((75, 100, 3), list(RED))
 
 
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "TIFF"])

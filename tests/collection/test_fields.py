@@ -26,6 +26,12 @@ def work_from(load):
         {"dc:identifier": "id", "dcterms:title": "title", "Dublin Core:Creator": "artists", "dc.subject": "tags"},
         {"objectid": "id", "identifier": "accession_number", "parentid": "extra", "location": "extra"},
         {"Artist 1": "artists", "Artist 2": "artists", "Description (internal)": "extra", "Notes": "extra"},
+        {"Inv.-Nr.": "accession_number", "Künstler": "artists", "Maße": "dimensions", "Standort": "extra"},
+        {"N° d'inventaire": "accession_number", "Millésime de création": "date", "Date de création": "extra"},
+        {"Название": "title", "Автор": "artists", "作品名": "extra", "Public (Y/N)": "published"},
+        {"Titolo": "title", "Data": "date", "Access": "extra", "Source": "source"},
+        {"Source": "extra", "Acquisition method": "extra", "Data": "extra"},
+        {"ca_objects.idno": "accession_number", "ca_objects.preferred_labels": "title", "access": "published"},
     ],
 )
 def test_columns_are_recognised_by_their_usual_names_and_no_others(expected):
@@ -61,6 +67,7 @@ def test_tags_are_read_however_they_are_listed(work_from, cell, tags):
         ({"Artist": "Blake, William", "ConstituentID": "1"}, ["Blake, William"]),
         ({"creators": "Thomas Cole (American, 1801-1848), artist"}, ["Thomas Cole"]),
         ({"artist_display": "Thomas Cole\nAmerican, 1801–1848"}, ["Thomas Cole"]),
+        ({"Artist Surname": "Cole", "Artist First Name": "Thomas", "Last Name": "Neighbour"}, ["Thomas Cole"]),
         ({"artist": "Bronzino (Agnolo di Cosimo)"}, ["Bronzino (Agnolo di Cosimo)"]),
     ],
 )

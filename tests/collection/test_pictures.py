@@ -79,11 +79,19 @@ def test_a_file_of_the_same_name_in_another_folder_is_not_taken_for_it(load, tmp
 
 def test_a_bare_folder_of_images_is_a_collection(load, stored, tmp_path):
     (tmp_path / "pots").mkdir()
-    for name in "pots/blue_jug.PNG", "red-bowl.png", ".hidden.png", "notes.txt":
+    for name in "pots/blue_jug.PNG", "red-bowl.png", ".hidden.png", "notes.txt", "red-bowl.png.xml":
         (tmp_path / name).write_bytes(ONE)
     assert (load(tmp_path)["created"], load(tmp_path)["unchanged"]) == (2, 2)
     assert stored("identifier", "title") == [("red-bowl", "red bowl"), ("pots/blue_jug", "blue jug")]
     assert Work.objects.with_public_image().count() == 2
+
+
+def test_pictures_are_found_without_their_endings_or_by_their_works_numbers(load, tmp_path):
+    members = {"scans/1990.12.PNG": ONE, "scans/7.jpg": TWO}
+    load(zipped(members | {"a.csv": "id,accession no,title\n6,1990.12,A\n7,,B\n8,1990.1,C\n"}), "a.zip")
+    load(zipped(members | {"a.csv": "id,image\n9,1990.12\n10,other/7\n"}), "a.zip")
+    one, two = map(renditions.digest, (ONE, TWO))
+    assert [images_of(number) for number in range(6, 11)] == [[one], [two], [], [one], []]
 
 
 def test_an_uploaded_archive_brings_its_images(load):

@@ -98,6 +98,19 @@ def test_a_sync_unpublishes_what_has_left_and_publishes_what_returns(load, store
     assert all(stored("published"))
 
 
+def test_a_sync_says_when_it_overrules_a_curator_and_respects_one_who_puts_the_work_back(load, stored):
+    load(numbered(10))
+    editing.edit(work := Work.objects.get(identifier="9"), published=True)
+    assert "a curator had published it" in load(numbered(9), sync=True)["warnings"][0]
+    editing.edit(work, published=True)
+    assert (load(numbered(9), sync=True)["unpublished"], all(stored("published"))) == (0, True)
+
+
+def test_an_id_that_seems_to_mean_another_work_is_pointed_out(load):
+    load("id,accession number,title\n1,A.1,Cup\n")
+    assert "its id was that of “Cup” (A.1)" in load("id,accession number,title\n1,77.3,Loom\n")["warnings"][0]
+
+
 def test_a_sync_that_would_remove_a_large_share_needs_forcing(load, stored):
     load(numbered(40))
     short = [{"id": 0, "title": "Changed"}, *numbered(20)[1:]]

@@ -78,10 +78,10 @@ def test_a_row_that_cannot_be_trusted_is_rejected_by_number_and_the_rest_import(
 
 
 def test_unknown_headers_are_listed_and_can_be_mapped(load, stored):
-    content = "Sygnatura;Tytuł\nM.1;Bociany\n"
-    with pytest.raises(SourceError, match="The columns are: Sygnatura, Tytuł"):
+    content = "Sygnatura;Cím\nM.1;Bociany\n"
+    with pytest.raises(SourceError, match="The columns are: Sygnatura, Cím"):
         load(content)
-    load(content, mapping={"sygnatura": "id", "Tytuł": "title"})
+    load(content, mapping={"sygnatura": "id", "Cím": "title"})
     assert stored("identifier", "title") == [("M.1", "Bociany")]
 
 
@@ -135,7 +135,7 @@ def test_a_workbooks_catalogue_is_found_and_its_numbers_become_text(load, stored
         ("works.xlsx", workbook(Works=[["id"]])[:200], "can't be read as a workbook"),
         ("works.zip", b"PK\x03\x04 cut short", "not a whole ZIP"),
         ("works.csv", b"%PDF-1.7", "not a catalogue"),
-        ("works.csv", b"<!DOCTYPE html><html><body>Sign in</body></html>", "no LIDO"),
+        ("works.csv", b"<!DOCTYPE html><html><body>Sign in</body></html>", "a web page"),
         ("works.json", b'[{"id": 1,\n "title" "x"}]', "not valid JSON: .* line 2"),
     ],
 )

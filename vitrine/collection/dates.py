@@ -6,6 +6,8 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
+from vitrine.collection.date_languages import in_english
+
 # Stone tools are the oldest things that museums catalogue as works.
 EARLIEST_YEAR = -3_500_000
 MAX_LENGTH = 300
@@ -25,7 +27,6 @@ class _Mention(NamedTuple):
     joiner: str
 
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first".split()  # noqa: E501, SIM905
 _MONTH = r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"(?<![\d-])\d{1,2}(?:st|nd|rd|th)?(?:-\d{1,2})?(?!\d)"
 _REWRITES = [
@@ -33,13 +34,14 @@ _REWRITES = [
     for pattern, replacement in [
         (r"(?<!\d)(\d{4})([-/.])\d\d?\2\d\d?(?![\d])(?:[t ]\d\d?:\S*)?", r"\1"),
         (r"(?<!\d)\d\d?([-/.])\d\d?\1(\d{4})(?!\d)(?: \d\d?:\S*)?", r"\2"),
-        (r"(?<![\d/])\d\d?/(?=\d{4}$)", ""),
+        (r"^(\d{4})(?:0\d|1[0-2])[0-3]\d$", r"\1"),
+        (r"(?<![\d/.])\d\d?[/.](?=\d{4}$)", ""),
         (r"[‐‑‒–—―−]", "-"),
         (rf"{_DAY}\.? ?(?:of )?{_MONTH}|{_MONTH} {_DAY}(?=,? \d)", " "),
-        (r"\bb\.? ?c\b\.?(?: ?e\b\.?)?|(?<=\d)bce?\b|\bbce\b|\bv\. ?chr\.?|\bav\. j\.-c\.", " bc "),
-        (r"\ba\.? ?d\b\.?|\bc\.?e\b\.?|(?<=\d)(?:ad|ce)\b|\bn\. ?chr\.?", " ad "),
-        (r"\ba\.?h\b\.?", " ah "),
-        (r"(?<!\w)(\d{1,3}),(\d00)(?:,(000))?(?!\d)", r"\1\2\3"),
+        (r"\bb\.? ?c\b\.?(?: ?e\b\.?)?|(?<=\d)bce?\b|\bbce\b", " bc "),
+        (r"\bad\b\.?|\bc\.?e\b\.?|(?<=\d)(?:ad|ce)\b", " ad "),
+        (r"\bah\b\.?", " ah "),
+        (r"(?<!\w)(\d{1,3})[,.](\d00)(?:[,.](000))?(?!\d)", r"\1\2\3"),
         (r"(?<=\d)\.0+$", ""),
         (r"\b(\d\d)(?:--|xx|uu|\?\?)(?![\w-])", r"\g<1>00s"),
         (r"\b(\d\d[1-9])(?:[xu]|-(?=[?\]]))(?!\w)", r"\g<1>0s"),
@@ -56,21 +58,17 @@ _REWRITES = [
         (r"\s+", " "),
     ]
 ]
-_ORDINAL_WORD = re.compile(rf"\b({'|'.join(reversed(_ORDINALS))})\b")
-_ROMANS = [
-    ten + one for ten in ("", "x", "xx") for one in ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-][1:22]
-_ROMAN_CENTURY = re.compile(rf"\b({'|'.join(_ROMANS)})(?:e|ème|th)\b")
+_SIGNED = re.compile(r"(?:ca?\. ?)?(-\d+)(?:-\d\d-\d\d\S*?)?(?: ?(?:/|to|-|–) ?(?:ca?\. ?)?(-?\d+)(?:-\d\d-\d\d\S*)?)?")
 # What follows one of these is about a later event, not the making.
 _AFTERWARDS = re.compile(
     r"\b(?:re)?(?:printed|cast|published|issued|mounted)|\b(?:restored|reworked|exhibited|acquired|altered|repaired)"
 )
-_CENTURY = r"(?:cent(?:ury|uries|\.|\b)|c\b|jh\b|jahrhundert|siècle|eeuw)"
+_CENTURY = r"(?:cent(?:ury|uries|\.|\b)|c\b)"
 _MENTION = re.compile(
     r"(?:(?P<part>(?:\w{3,5}\+)?(?:(?:[1-4]\w\w|last|latter) (?:half|quarter|third)"
     r"|early|mid(?:dle)?|late|beginning|end))"
     r"(?: of)?(?: the)? ?)?(?P<before>\b(?:ad|ah) )?(?P<number>\d+)"
-    rf"(?:(?P<ordinal>(?:st|nd|rd|th|e|ème)\b|\.(?= ?{_CENTURY}))(?! (?:half|quarter))|(?P<plural>s\b))?"
+    rf"(?:(?P<ordinal>(?:st|nd|rd|th)(?:\b|(?=c\b))|\.(?= ?{_CENTURY}))(?! (?:half|quarter))|(?P<plural>s\b))?"
     rf"[ -]?(?:(?P<century>{_CENTURY})|(?P<millennium>millenni\w+))?\.? ?(?P<era>(?:bc|ad|ah)\b(?! \d))?"
 )
 _PARTS = {
@@ -87,11 +85,9 @@ def years(wording: str) -> Years | None:
     text = wording[:MAX_LENGTH].casefold().strip()
     if not text:
         return None
-    if signed := re.fullmatch(r"([-−]\d+)(?: ?(?:/|to|-|–) ?([-−]?\d+))?", text):
-        first, last = (int(year.replace("−", "-")) for year in (signed[1], signed[2] or signed[1]))
-        return checked(first, last)
-    text = _ORDINAL_WORD.sub(lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text)
-    text = _ROMAN_CENTURY.sub(lambda word: f"{_ROMANS.index(word[1]) + 1}th", text)
+    if signed := _SIGNED.fullmatch(text.replace("−", "-")):
+        return checked(int(signed[1]), int(signed[2] or signed[1]))
+    text = in_english(text)
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
     spans = list(_spans(_AFTERWARDS.split(text)[0])) or list(_spans(text))

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 if TYPE_CHECKING:
     import numpy as np
@@ -23,8 +23,10 @@ MAX_WHOLE_PIXELS = 100_000_000
 
 STREAMED_LOADERS = ("Jpeg", "Png", "Tiff", "Webp")
 WHOLE_LOADERS = ("Nsgif", "Heif")
-PILLOW_FORMATS = ("JPEG2000", "BMP")
+HEAD_BYTES = 1024**2
 GROUND = 255
+BROKEN_PROFILE = "its colour profile is broken, so a standard one was used"
+_CODESTREAM = b"\xff\x4f\xff\x51"
 
 Source = bytes | Path
 Warn = Callable[[str], None]
@@ -42,7 +44,7 @@ def decode(
     with _explained():
         check_bytes(len(source) if isinstance(source, bytes) else source.stat().st_size)
         side = longest_side or MAX_PIXELS
-        image = _reduced_by_vips(source, side, max_pixels) or _reduced_by_pillow(source, side, max_pixels)
+        image = _reduced_by_vips(source, side, max_pixels, warn) or _reduced_by_pillow(source, side, max_pixels, warn)
         return _in_srgb(image, warn).numpy().reshape(image.height, image.width, 3)
 
 
@@ -93,28 +95,49 @@ def _explained() -> Iterator[None]:
         raise BadImage(f"the picture is damaged or cut short ({detail})") from None
 
 
-def _reduced_by_vips(source: Source, side: int, max_pixels: int) -> Any:
+def _reduced_by_vips(source: Source, side: int, max_pixels: int, warn: Warn) -> Any:
     vips = _vips()
 
     def stream() -> Any:
         return vips.Source.new_from_memory(source) if isinstance(source, bytes) else vips.Source.new_from_file(source)
 
     try:
-        header = vips.Image.new_from_source(stream(), "", access="sequential")
+        header = vips.Image.new_from_source(stream(), "", access="sequential", fail_on="truncated")
     except vips.Error:
         return None
     loader = header.get("vips-loader")
     streams = loader.startswith(tuple(map(str.lower, STREAMED_LOADERS))) and not header.get_typeof("interlaced")
     _check_pixels(header.width, header.height, max_pixels if streams else min(max_pixels, MAX_WHOLE_PIXELS))
     side = min(side, max(header.width, header.height))
+    if loader.startswith("png") and not header.get_typeof("icc-profile-data") and _png_has_profile(source):
+        warn(BROKEN_PROFILE)
+    if header.interpretation == "cmyk":
+        return _reduced(header, side, warn)
     return vips.Image.thumbnail_source(stream(), side, height=side, size="down", option_string="fail_on=truncated")
 
 
-def _reduced_by_pillow(source: Source, side: int, max_pixels: int) -> Any:
+def _reduced(image: Any, side: int, warn: Warn) -> Any:
+    # Left to itself, libvips converts inks in a way that makes their black grey.
+    image = _in_srgb(image, warn) if image.interpretation == "cmyk" else image
+    return image.thumbnail_image(side, height=side, size="down")
+
+
+def _png_has_profile(source: Source) -> bool:
+    """libvips drops a broken one without a word."""
+    with _opened(source) as file:
+        return b"iCCP" in file.read(HEAD_BYTES).partition(b"IDAT")[0]
+
+
+def _opened(source: Source) -> BinaryIO:
+    return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+
+
+def _reduced_by_pillow(source: Source, side: int, max_pixels: int, warn: Warn) -> Any:
     import numpy as np
     from PIL import Image
 
-    with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source, formats=PILLOW_FORMATS) as picture:
+    with _opened(source) as file:
+        picture = _jpeg_2000(file, side, max_pixels) or Image.open(file, formats=["BMP"])
         _check_pixels(*picture.size, min(max_pixels, MAX_WHOLE_PIXELS))
         profile = picture.info.get("icc_profile")
         kinds = {"L": "b-w", "LA": "b-w", "I;16": "grey16", "RGB": "srgb", "RGBA": "srgb", "CMYK": "cmyk"}
@@ -123,18 +146,40 @@ def _reduced_by_pillow(source: Source, side: int, max_pixels: int) -> Any:
     if profile:
         image.set_type(_vips().GValue.blob_type, "icc-profile-data", profile)
     side = min(side, max(image.width, image.height))
-    return image.thumbnail_image(side, height=side, size="down")
+    return _reduced(image, side, warn)
+
+
+def _jpeg_2000(file: BinaryIO, side: int, max_pixels: int) -> Any:
+    """The format holds the picture at several sizes, and only the smallest that is large enough is decoded."""
+    from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
+
+    head = file.read(HEAD_BYTES)
+    file.seek(0)
+    if not head.startswith((b"\0\0\0\x0cjP  ", _CODESTREAM)):
+        return None
+    picture: Any = Jpeg2KImageFile(file)
+    coding_style = head.partition(_CODESTREAM)[2].partition(b"\xff\x52\0")[2]
+    halvings = min(int.from_bytes(coding_style[6:7]), max(max(picture.size) // side, 1).bit_length() - 1)
+    _check_pixels(*picture.size, min(max_pixels, MAX_WHOLE_PIXELS * 4**halvings))
+    picture.reduce = halvings
+    # Pillow rounds the reduced size where the decoder rounds it up, and fails when the two differ.
+    picture._size = tuple(-(-length >> halvings) << halvings for length in picture.size)
+    picture.load()
+    return picture
 
 
 def _in_srgb(image: Any, warn: Warn) -> Any:
     from PIL import ImageCms
 
+    conversion = {"intent": "relative", "black_point_compensation": True, "depth": 8}
     if image.get_typeof("icc-profile-data"):
         try:
             ImageCms.ImageCmsProfile(io.BytesIO(image.get("icc-profile-data")))
-            image = image.icc_transform("srgb", embedded=True, intent="perceptual", depth=8)
+            image = image.icc_transform("srgb", embedded=True, **conversion)
         except (OSError, _vips().Error):
-            warn("its colour profile is broken, so its colours were read as sRGB")
+            warn(BROKEN_PROFILE)
+    if image.interpretation == "cmyk":
+        image = image.icc_transform("srgb", input_profile="cmyk", **conversion)
     image = image.colourspace("srgb")
     if image.hasalpha():
         image = image.flatten(background=GROUND)

@@ -23,6 +23,7 @@ MAX_EXPANSION = 200
 SMALL_ARCHIVE_BYTES = 100 * 1024**2
 # How many files are looked through for one that isn't where the catalogue says.
 MAX_SEARCHED = 200_000
+PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".jp2", ".j2k", ".jpx", ".gif", ".bmp", ".avif")
 
 
 class Folder:
@@ -60,11 +61,21 @@ class Folder:
             for candidate in self._by_file_name.get(wanted.rpartition("/")[2], ())
             if _folded(candidate).endswith(wanted) or wanted.endswith(_folded(candidate))
         ]
+        matches = matches or [
+            candidate
+            for candidate in self.pictures_named(wanted)
+            if _folded(candidate.rpartition(".")[0]).endswith(wanted)
+        ]
         if len(matches) == 1 and not name.startswith("../"):
             return matches[0]
         if len(matches) > 1:
             raise SourceError(f"it could be {matches[0]} or {matches[1]}")
         raise SourceError("it is outside the upload" if outside and self.confined else "no such file")
+
+    def pictures_named(self, stem: str) -> list[str]:
+        """The pictures with this name and any ending."""
+        file_names = (_folded(stem).rpartition("/")[2] + ending for ending in PICTURES)
+        return [name for file_name in file_names for name in self._by_file_name.get(file_name, ())]
 
     @cached_property
     def _by_file_name(self) -> dict[str, list[str]]:

@@ -16,6 +16,11 @@ def changes(record: Record, state: State, overwrite_edits: bool) -> dict[str, An
     """The fields that differ, with their new values. Curators' edits that it leaves or overwrites become warnings."""
     proposed = _proposed(record.values, state)
     differing = {name: value for name, value in proposed.items() if value != state[name]}
+    if all(state[name] and differing.get(name) for name in ("title", "accession_number")):
+        record.warnings.append(
+            f"its id was that of “{state['title'][:80]}” ({state['accession_number'][:40]}), which it replaces."
+            " If that is another work, undo this import and give the two sources different ids"
+        )
     edited = state["edited_fields"]
     if contested := [name for name in differing if name in edited or _FOLLOWS.get(name) in edited]:
         if overwrite_edits:

@@ -7,7 +7,7 @@ from vitrine.collection.importing import values
 
 # People whom a catalogue links to a work that they didn't make. Some of them are private.
 _OTHER_ROLE = re.compile(
-    r"subject|sitter|depicted|owner|donor|lender|vendor|seller|dealer|collector|source|patron|dedicatee", re.I
+    r"subject|sitter|depicted|owner|donor|lender|vendor|seller|dealer|collector|source|patron|dedicatee|former", re.I
 )
 _BIOGRAPHY = re.compile(r" \([^()]*, [^()]*\d{3}[^()]*\)(?:, [a-z ]+)?$")
 _LINE_OF_BIOGRAPHY = re.compile(r"\n[^\n|;]*\d{4}[^\n|;]*")
@@ -15,6 +15,10 @@ _LINE_OF_BIOGRAPHY = re.compile(r"\n[^\n|;]*\d{4}[^\n|;]*")
 
 def made_it(role: str) -> bool:
     return not _OTHER_ROLE.search(role)
+
+
+def whole(given_name: Any, surname: Any) -> Any:
+    return f"{values.text(given_name)} {values.text(surname)}" if given_name else surname
 
 
 def artists(cell: Any, roles: Any = None, ids: Any = None) -> tuple[list[str], list[str]]:
@@ -30,10 +34,13 @@ def artists(cell: Any, roles: Any = None, ids: Any = None) -> tuple[list[str], l
     others: list[str] = []
     for entry, role in zip(entries, listed if len(listed) == len(entries) else [""] * len(entries), strict=True):
         name = " ".join(values.text(entry).split())
+        # Cleveland's way to mark people whom a label leaves out.
+        is_aside = isinstance(entry, dict) and entry.get("use_in_caption") is False
         if isinstance(entry, dict):
-            role = entry.get("role")
+            role = entry.get("role") or entry.get("association") or entry.get("roles")
             if name == entry.get("description"):
                 name = name.rpartition(" (")[0] or name
         if name:
-            (makers if made_it(values.text(role)) else others).append(_BIOGRAPHY.sub("", name))
+            is_maker = made_it(values.text(role)) and not is_aside
+            (makers if is_maker else others).append(_BIOGRAPHY.sub("", name))
     return makers, others

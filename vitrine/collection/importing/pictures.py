@@ -58,6 +58,16 @@ def locate(source: Source, reference: str, base: str) -> Location:
     return Location("", name, path, _key(f"{path}\n{status.st_size}\n{status.st_mtime_ns}"))
 
 
+def find_by_name(source: Source, record: Record) -> None:
+    """In a folder or a ZIP whose catalogue has no image column, a work's picture is the file named after it."""
+    if source.document is None and "image_sources" not in record.values and not record.parent:
+        for name in filter(None, (record.identifier, record.values.get("accession_number"))):
+            if found := source.folder.pictures_named(name.replace("/", "_")):
+                record.values["image_sources"], record.base = found[:1], ""
+                source.note("There is no image column, so pictures were matched to works by id or accession number.")
+                return
+
+
 @contextmanager
 def contents(source: Source, location: Location) -> Iterator[decoding.Source]:
     download = source.new_file()

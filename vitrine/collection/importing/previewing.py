@@ -82,6 +82,7 @@ def _row(source: Source, converter: Converter, row: Row) -> PreviewRow | None:
         return PreviewRow(row.place, problems=[str(reason)])
     if record is None:
         return None
+    pictures.find_by_name(source, record)
     shown = PreviewRow(row.place, {"id": record.identifier, **record.values}, record.warnings)
     for reference in record.values.get("image_sources", [])[: int(source.options.images)]:
         try:

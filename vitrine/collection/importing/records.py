@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from vitrine.collection import dates
+from vitrine.collection.decoding import ACCESS_SIZE
 from vitrine.collection.exporting import FORMAT_COLUMN
 from vitrine.collection.importing import columns, names, restoring, values
 from vitrine.collection.importing.columns import EXTRA, EXTRA_PREFIX, plain
@@ -20,7 +21,11 @@ TEXTS = (
     *("accession_number", "title", "date", "medium", "classification", "object_name", "culture", "period"),
     *("department", "description", "dimensions", "credit", "source", "url", "alt_text", "advisory"),
 )
+_SINGLE = frozenset({"accession_number", "title", "date", "url"})
+# Any IIIF image service that can scale takes this, and gives no more than the access copy needs.
+_FROM_SERVICE = f"{{}}/full/!{ACCESS_SIZE},{ACCESS_SIZE}/0/default.jpg"
 _NOT_A_PICTURE = re.compile(r"\.(?:pdf|mp[34]|mov|wav|ogg|webm|docx?|html?|txt|glb|zip|[ct]sv|xlsx?|xml|json)$", re.I)
+_PICTURES = ("images", "image_service", "thumbnail", "more_images")
 _KINDS_WITHOUT_PICTURE = frozenset({"video", "audio", "pdf", "record"})
 _KINDS_OF_SET = frozenset({"item set", "itemset", "item_sets"})
 _YEAR = re.compile(r"\(?([-+]?\d+)(?:\.0*|-\d\d-\d\d.*)?\)?")
@@ -40,7 +45,9 @@ class Layout:
         ]
         self.by_name = {plain(column): column for column in reversed(names_of_columns)}
         self.kind = self.beside("displaytemplate", "resourcetype")
-        self.artists = [(column, self._role_of(column)) for column in self.columns.get("artists", ())]
+        self.artists = [
+            (column, self._role_of(column), self._given_name_of(column)) for column in self.columns.get("artists", ())
+        ]
         self.artist_ids = self.beside("constituentid")
 
     def beside(self, *names_wanted: str) -> str:
@@ -49,6 +56,11 @@ class Layout:
     def _role_of(self, column: str) -> str:
         number = re.sub(r"\D", "", plain(column))
         return self.beside(*(f"{name}{number}" for name in ("artistrole", "constituentrole", "creatorrole", "role")))
+
+    def _given_name_of(self, column: str) -> str:
+        start, is_surname, end = plain(column).replace("surname", "lastname").partition("lastname")
+        kinds = ("firstname", "forename", "givenname") if is_surname else ()
+        return self.beside(*(start + kind + end for kind in kinds))
 
 
 class Converter:
@@ -109,7 +121,10 @@ class _Cells:
 def _add_texts(record: Record, filled: _Cells, extra: dict[str, str]) -> None:
     fields = record.values
     for field, sources in filled.layout.texts:
-        fields[field] = values.text(filled.cells[sources[0]])
+        cell = filled.cells[sources[0]]
+        fields[field] = values.first_text(cell) if field in _SINGLE else values.text(cell)
+        if field in _SINGLE and isinstance(cell, list) and len(cell) > 1:
+            extra[values.text(sources[0])] = values.text(cell)
         for column in sources[1:]:
             # A second column stands in for an empty first one, and is otherwise kept for staff.
             words = values.text(filled.cells[column])
@@ -125,8 +140,8 @@ def _add_lists(record: Record, filled: _Cells, tag_separator: str, kind: str) ->
     fields, layout, cells = record.values, filled.layout, filled.cells
     if "artists" in filled:
         found = [
-            names.artists(cells[column], cells.get(role), cells.get(layout.artist_ids))
-            for column, role in layout.artists
+            names.artists(names.whole(cells.get(given), cells[column]), cells.get(role), cells.get(layout.artist_ids))
+            for column, role, given in layout.artists
         ]
         fields["artists"] = list(dict.fromkeys(name for makers, _ in found for name in makers))
         fields["extra"]["Other people"] = "; ".join(name for _, others in found for name in others)
@@ -135,11 +150,12 @@ def _add_lists(record: Record, filled: _Cells, tag_separator: str, kind: str) ->
         fields["tags"] = [tag for tag in tags if len(tag) <= MAX_TAG_LENGTH]
         if len(fields["tags"]) < len(tags):
             record.warnings.append(f"a tag of more than {MAX_TAG_LENGTH} characters was left out")
-    if "images" in filled or "thumbnail" in filled or "more_images" in filled:
-        main, small, more = (
+    if any(field in filled for field in _PICTURES):
+        main, services, small, more = (
             [link for cell in filled[field] for link in values.links(cell) if not _NOT_A_PICTURE.search(link)]
-            for field in ("images", "thumbnail", "more_images")
+            for field in _PICTURES
         )
+        main = [_FROM_SERVICE.format(link.rstrip("/")) for link in services] or main
         main = [] if kind in _KINDS_WITHOUT_PICTURE else main
         links = list(dict.fromkeys([*(main or small), *more]))
         record.has_only_thumbnail = not (main or more)

@@ -13,6 +13,7 @@ from vitrine.collection.models import ImportProblem, ImportRun, PublicColumn
 COUNTS = ("created", "updated", "unchanged", "unpublished", "capped", "hidden", "rejected_count", "warning_count")
 CHANGES_SHOWN = 50
 PROBLEMS_SHOWN = 1000
+EXCERPT_LENGTH = 200
 
 
 class Report:
@@ -40,8 +41,8 @@ class Report:
     def count(self, action: str, state: dict[str, Any], changed: dict[str, Any]) -> None:
         self.counts[action] += 1
         if action != "unchanged" and len(self.changes) < CHANGES_SHOWN:
-            fields = {name: [state[name], value] for name, value in changed.items()} if state["id"] else {}
-            title = changed.get("title", state["title"])
+            fields = {name: _excerpts(state[name], value) for name, value in changed.items()} if state["id"] else {}
+            title = changed.get("title", state["title"])[:EXCERPT_LENGTH]
             self.changes.append({"id": state["identifier"], "title": title, "action": action, "fields": fields})
 
     def save(self, notes: list[str]) -> None:
@@ -66,6 +67,14 @@ class Report:
         self.problems.append(ImportProblem(run=self.run, place=place, identifier=identifier, message=message, **fields))
         if len(self.problems) >= BATCH_SIZE:
             self.flush()
+
+
+def _excerpts(before: Any, after: Any) -> list[Any]:
+    """Enough of two values to show how they differ."""
+    if isinstance(before, dict):
+        names = [name for name in before | after if before.get(name) != after.get(name)]
+        return [{name: cells[name][:EXCERPT_LENGTH] for name in names if name in cells} for cells in (before, after)]
+    return [value[:EXCERPT_LENGTH] if isinstance(value, str) else value for value in (before, after)]
 
 
 def summary(run: ImportRun) -> dict[str, Any]:

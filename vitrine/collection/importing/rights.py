@@ -13,7 +13,8 @@ _OPEN = re.compile(
 )
 _CLOSED = re.compile(
     r"©|&copy;|\(c\)|copyright|/InC\b|^InC\b|rights reserved|\b(?:ARS|DACS|ADAGP|VAGA|Bild-Kunst)\b|restricted"
-    r"|\bprotected\b|permission|urheberrecht|droits réservés|^other$",
+    r"|\bprotected\b|permission|urheberrecht|rechte vorbehalten|droits réservés|derechos reservados|conditions apply"
+    r"|^other$",
     re.I,
 )
 _SILENT = frozenset({"n/a", "na", "-", "unknown"})

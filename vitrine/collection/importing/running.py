@@ -12,7 +12,7 @@ from vitrine.collection.batches import BATCH_SIZE, batched
 from vitrine.collection.importing import matching, reading, sources
 from vitrine.collection.importing.errors import SourceError
 from vitrine.collection.importing.options import Options
-from vitrine.collection.importing.pictures import Pictures
+from vitrine.collection.importing.pictures import Pictures, find_by_name
 from vitrine.collection.importing.records import Converter
 from vitrine.collection.importing.reports import Report, summary
 from vitrine.collection.importing.rows import Rejected, Row
@@ -86,7 +86,7 @@ def _stage(source: Source, stage: Stage, report: Report, progress: Progress) -> 
             f"No column is an id, a title or an image. The columns are: {', '.join(converter.names[:20])}."
             " Say which is which (--map COLUMN=FIELD), or give the separator or the encoding."
         )
-    _stage_rows(rows, converter, stage, report, progress)
+    _stage_rows(source, rows, converter, stage, report, progress)
     for view in stage.attach_views():
         view.warnings.append("its parent is not in the source, so it is a work of its own")
         try:
@@ -107,10 +107,13 @@ def _stage(source: Source, stage: Stage, report: Report, progress: Progress) -> 
         raise SourceError("The source has no works to import.")
 
 
-def _stage_rows(rows: Iterator[Row], converter: Converter, stage: Stage, report: Report, progress: Progress) -> None:
+def _stage_rows(
+    source: Source, rows: Iterator[Row], converter: Converter, stage: Stage, report: Report, progress: Progress
+) -> None:
     for number, row in enumerate(rows, 1):
         try:
             if record := converter.record(row):
+                find_by_name(source, record)
                 stage.add(record)
         except Rejected as reason:
             report.reject(row.place, reason.identifier, str(reason), row.cells)
@@ -122,7 +125,8 @@ def _stage_rows(rows: Iterator[Row], converter: Converter, stage: Stage, report:
 
 def _leaving(source: Source, stage: Stage, report: Report) -> array:
     """The keys of the published works that earlier imports made and this source doesn't have."""
-    works = Work.objects.public().filter(created_in__isnull=False, is_sample=False)
+    # One that left before and is published was put back by a curator.
+    works = Work.objects.public().filter(created_in__isnull=False, is_sample=False, left_export=False)
     leaving = array("q", (key for key, name in works.values_list("pk", "identifier").iterator() if not stage.has(name)))
     total = works.count()
     objection = ""

@@ -5,21 +5,31 @@ import html
 import json
 import re
 import unicodedata
+from collections.abc import Mapping
 from html.parser import HTMLParser
 from typing import Any
 
-YES = frozenset({"yes", "y", "true", "t", "1", "1.0", "public", "published", "ja", "oui", "sí", "wahr", "vrai", "✓"})
-NO = frozenset({"no", "n", "false", "f", "0", "0.0", "nein", "non", "nee", "falsch", "faux", "none"})
+from django.conf import settings
+
+YES = frozenset(
+    {"yes", "y", "true", "t", "1", "1.0", "public", "published", "accessible to public", "✓"}
+    | {"ja", "oui", "sí", "sì", "si", "sim", "tak", "да", "wahr", "vrai", "waar", "vero", "verdadero"}
+)
+NO = frozenset(
+    {"no", "n", "false", "f", "0", "0.0", "none"}
+    | {"nein", "non", "nee", "nej", "não", "nie", "нет", "falsch", "faux", "onwaar", "falso"}
+)
 NULLS = frozenset({"NULL", "\\N", "#N/A", "NaN"})
 # Where an object stands for a value, these keys hold its words.
 LABEL_KEYS = (
     *("term", "name", "displayName", "displayname", "@value", "value", "text", "tag", "title", "label"),
-    *("o:label", "display_title", "fc", "description", "url"),
+    *("o:label", "display_title", "fc", "content", "creator", "agent", "date", "period", "description", "url"),
 )
-LINK_KEYS = ("url", "src", "href", "baseimageurl", "path", "file", "filename", "@id", "id")
+LINK_KEYS = ("url", "src", "href", "baseimageurl", "path", "file", "filename", "value", "@id", "id")
 
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _LINE_BREAK = re.compile(r"\r\n?|[\x0b\x0c]|_x000D_\n?")
+_LANGUAGE = re.compile(r"(?!id$)[a-z]{2}(?:[-_][A-Za-z]{2,4})?|none")
 _BLOCKS = ("p", "div", "li", "ul", "ol", "tr", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6")
 _TAG = re.compile(rf"</[a-z]\w*>|<(?:{'|'.join(_BLOCKS)}|br|hr|img|a|i|b|em|strong|span)(?:\s[^<>]*)?/?>|<!--", re.I)
 _ENTITY = re.compile(r"&(?:\w+|#\d+|#x[0-9a-fA-F]+);")
@@ -31,15 +41,48 @@ _BETWEEN_LINKS = re.compile(
 def text(cell: Any) -> str:
     """One tidy string. Several values are joined."""
     if isinstance(cell, str):
-        if not (cell.isascii() and cell.isprintable()):
+        if not (cell.isascii() and cell.isprintable()) or "_x000D_" in cell:
             cell = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", _LINE_BREAK.sub("\n", cell)))
         cell = cell.strip()
         return "" if cell in NULLS else cell
     if isinstance(cell, list):
         return "; ".join(filter(None, map(text, cell)))
     if isinstance(cell, dict):
-        return text(next((cell[key] for key in (*LABEL_KEYS, "en") if cell.get(key)), None))
+        return text(meant(cell))
     return "" if cell is None else str(cell).lower() if isinstance(cell, bool) else str(cell)
+
+
+def meant(cell: dict[str, Any]) -> Any:
+    """The value that an object stands for: its words, or one of its translations. None if it is no such object."""
+    if is_translated(cell):
+        return in_best_language(cell)
+    if "value" in cell and "label" in cell:
+        return cell["value"]
+    return next((cell[key] for key in LABEL_KEYS if cell.get(key) not in (None, "", [])), None)
+
+
+def is_translated(cell: dict[str, Any]) -> bool:
+    return "en" in cell or (bool(cell) and all(map(_LANGUAGE.fullmatch, cell)))
+
+
+def in_best_language(texts: Mapping[str, Any]) -> Any:
+    """Of texts by language tag: those in the site's language, else in English, else in none, else in the first."""
+    for wanted in settings.LANGUAGE_CODE[:2], "en", "none", "":
+        for language, found in texts.items():
+            if found and (language or "none").lower().startswith(wanted):
+                return found
+    return []
+
+
+def first_text(cell: Any) -> str:
+    """For a field that holds one value. Of several, such as a title and its translations, the first that suits."""
+    if not isinstance(cell, list):
+        return text(cell)
+    by_language: dict[str, str] = {}
+    for entry in cell:
+        language = text(entry.get("language") or entry.get("@language")) if isinstance(entry, dict) else ""
+        by_language[language] = by_language.get(language) or text(entry)
+    return in_best_language(by_language) or ""
 
 
 def whole_text(cell: Any) -> str:
@@ -52,6 +95,8 @@ def whole_text(cell: Any) -> str:
 def entries(cell: Any, separator: str = "") -> list[Any]:
     """A list column's entries, empty ones included. A comma separates only when asked: names hold commas."""
     cell = _structured(cell)
+    if isinstance(cell, dict) and "role" not in cell:
+        return entries(meant(cell), separator)
     if not isinstance(cell, str):
         return cell if isinstance(cell, list) else [cell]
     cell = text(cell)
@@ -71,7 +116,7 @@ def links(cell: Any) -> list[str]:
     if isinstance(cell, dict):
         return links(next((cell[key] for key in LINK_KEYS if cell.get(key)), None))
     if isinstance(cell, list):
-        return [link for entry in cell for link in ([entry] if isinstance(entry, str) else links(entry)) if link]
+        return [link for entry in cell for link in ([text(entry)] if isinstance(entry, str) else links(entry)) if link]
     return [link.strip() for link in _BETWEEN_LINKS.split(text(cell)) if link.strip()]
 
 

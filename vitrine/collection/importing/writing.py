@@ -15,7 +15,8 @@ from vitrine.collection.importing.rows import Record
 from vitrine.collection.importing.states import State
 from vitrine.collection.models import Image, ImportChange, Revision, Work
 
-# A new work needs one of these. A row with none is a footer, or meant for a work that isn't here.
+# Unless from a staff export, a new work needs one of these.
+# A row with none is a footer, or meant for a work that isn't here.
 _SUBSTANCE = ("title", "object_name", "description", "artists", "accession_number", "medium", "tags", "image_sources")
 # What a staff export brings with it is no sign that a curator has since worked on the record.
 CURATED = ("edited_fields", "tag_decisions")
@@ -44,7 +45,7 @@ class Writer:
         altered: list[tuple[State, dict[str, Any]]] = []
         for record in records:
             state = existing.get(record.identifier) or self._blank(record.identifier)
-            if not state["id"] and not any(map(record.values.get, _SUBSTANCE)):
+            if not (state["id"] or "edited_fields" in record.values or any(map(record.values.get, _SUBSTANCE))):
                 reason = "it matches no work, and has no title, image or description to make one from"
                 self.report.reject(record.place, record.identifier, reason, {"id": record.identifier})
                 continue
@@ -71,9 +72,15 @@ class Writer:
         for batch in batched(keys):
             with transaction.atomic():
                 Revision.lock()
-                altered = [(state, {"published": False, "left_export": True}) for state in states.load(pk__in=batch)]
-                for state, _ in altered:
+                altered: list[tuple[State, dict[str, Any]]] = [
+                    (state, {"published": False, "left_export": True}) for state in states.load(pk__in=batch)
+                ]
+                for state, changed in altered:
                     self.report.count("unpublished", state, {"published": False})
+                    if "published" in state["edited_fields"]:
+                        changed["edited_fields"] = [name for name in state["edited_fields"] if name != "published"]
+                        message = "a curator had published it, but it has left the source, so it is unpublished"
+                        self.report.warn("sync", state["identifier"], message)
                 if not self.options.dry_run:
                     self._alter(altered)
 

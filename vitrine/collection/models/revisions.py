@@ -1,8 +1,11 @@
+import time
+
 from django.db import models
+from django.db.models.functions import Greatest
 
 
 class Revision(models.Model):
-    """One row that counts writes to the collection."""
+    """One row, whose number rises with every write to the collection."""
 
     number = models.BigIntegerField(default=0)
 
@@ -13,9 +16,11 @@ class Revision(models.Model):
     def advance(cls) -> int:
         """The next number. Call it first in a transaction: the row stays locked, so numbers follow commit order."""
         row = cls.objects.filter(pk=1)
-        if not row.update(number=models.F("number") + 1):
+        # By the clock, so that a number isn't used again after a rollback or a restore: caches go by it.
+        later = Greatest(models.F("number") + 1, time.time_ns() // 1000, output_field=models.BigIntegerField())
+        if not row.update(number=later):
             cls.objects.bulk_create([cls(pk=1)], ignore_conflicts=True)
-            row.update(number=models.F("number") + 1)
+            row.update(number=later)
         return row.values_list("number", flat=True).get()
 
     @classmethod

@@ -3,7 +3,7 @@
 import json
 import tempfile
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,13 @@ from vitrine.collection.importing import sources
 from vitrine.collection.importing.errors import SourceError
 from vitrine.collection.importing.options import Options
 from vitrine.collection.importing.readers import formats, paging
+from vitrine.collection.importing.rows import Row
 from vitrine.collection.importing.running import Progress, import_source, summary
 from vitrine.collection.models import ImportRun, Work
 from vitrine.collection.sample import drawn
 
 SIZE = 1000
+PICTURES_TRIED = 2
 CLEVELAND = "The Cleveland Museum of Art"
 QUERY = {"cc0": 1, "has_image": 1, "limit": 100, "skip": 0}
 WEB_IMAGE = "images.web.url"
@@ -50,14 +52,32 @@ def _from_cleveland(progress: Progress) -> Iterator[dict[str, Any]]:
     try:
         with sources.opened(paging.with_query(settings.VITRINE_SAMPLE_URL, QUERY), Options()) as source:
             free = (row for row in formats.rows(source) if row.cells.get("share_license_status") == "CC0")
-            for count, row in enumerate(islice((row for row in free if row.cells.get(WEB_IMAGE)), SIZE), 1):
+            rows = islice((row for row in free if row.cells.get(WEB_IMAGE)), SIZE)
+            first = list(islice(rows, PICTURES_TRIED))
+            _check_pictures(source, first)
+            for count, row in enumerate(chain(first, rows), 1):
                 progress("Asking for the sample collection", count, SIZE)
-                yield {**row.cells, "source": CLEVELAND, "image": sources.address(row.cells[WEB_IMAGE], row.base)}
+                yield {**row.cells, "source": CLEVELAND, "image": _picture(row)}
     except SourceError:
         if not count:
             raise
     if not count:
         raise SourceError(f"{settings.VITRINE_SAMPLE_URL} listed no CC0 work with an image.")
+
+
+def _picture(row: Row) -> str:
+    return sources.address(row.cells[WEB_IMAGE], row.base)
+
+
+def _check_pictures(source: sources.Source, rows: list[Row]) -> None:
+    """They are on another host, which a firewall may bar. A sample without them would show nothing."""
+    for row in rows:
+        try:
+            with source.linked(_picture(row)):
+                return
+        except SourceError:
+            if row is rows[-1]:
+                raise
 
 
 def _write(path: Path, records: Iterator[dict[str, Any]]) -> None:

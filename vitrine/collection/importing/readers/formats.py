@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from vitrine.collection.importing.errors import SourceError
-from vitrine.collection.importing.readers import delimited, json_records, lido, spreadsheets
+from vitrine.collection.importing.files import PICTURES
+from vitrine.collection.importing.readers import delimited, json_records, spreadsheets, xml_records
 from vitrine.collection.importing.rows import Row
 from vitrine.collection.importing.sources import Document, Source
 from vitrine.collection.renditions import digest
 
 TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 RECORDS = (".json", ".jsonl", ".ndjson", ".jsonld", ".xml")
-PICTURES = (".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".jp2", ".j2k", ".jpx", ".gif", ".bmp", ".avif")
 CATALOGUE_NAMES = ("catalogue", "catalog", "metadata", "works", "artworks", "objects", "collection")
 _WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _OTHER_MARKS = (b"%PDF", b"\x1f\x8b", b"\x89PNG", b"\xff\xd8\xff", b"SQLite format", b"7z\xbc\xaf", b"Rar!")
@@ -55,8 +55,8 @@ def _file(document: Document, source: Source, following: list[str]) -> Iterator[
         if head.startswith(_WORKBOOK_MARKS):
             yield from spreadsheets.read(document, source)
         elif re.match(rb"<[?!\w]", start):
-            yield from lido.read(document, following.append)
-        elif re.match(rb"\{|\[\s*[{\]]", start) or (start and document.suffix.startswith(".json")):
+            yield from xml_records.read(document, source, following.append)
+        elif re.match(rb"\{|\[\s*[{\[\]]", start) or (start and document.suffix.startswith(".json")):
             yield from json_records.read(document, source, following.append)
         elif start:
             yield from delimited.read(document, source)
@@ -80,11 +80,17 @@ def _folder(source: Source) -> Iterator[Row]:
         yield from _file(Document(candidates[0], source.folder.path(candidates[0])), source, [])
         if len(tables) + len(records) > 1:
             source.note(f"Of the folder's {len(tables) + len(records):,} data files, only {candidates[0]} was read.")
-    elif records:
+    elif records := _without_sidecars(records, pictures):
         for name in records:
             yield from _one_of_many(name, source)
     else:
         yield from _pictures(pictures)
+
+
+def _without_sidecars(records: list[str], pictures: list[str]) -> list[str]:
+    """Scanners and photo programs leave files such as scan.tif.xml, which describe the file and not the work."""
+    described = set(pictures)
+    return [name for name in records if name.rpartition(".")[0] not in described]
 
 
 def _shallowest(names: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ from vitrine.collection.importing.sources import is_url
 
 _MEMBERS = ("items", "collections", "manifests", "members", "first", "next")
 # A manifest's own id, images and link come from its structure, whatever its metadata calls things.
-_STRUCTURAL = frozenset({"id", "images", "thumbnail", "more_images"})
+_STRUCTURAL = frozenset({"id", "images", "image_service", "thumbnail", "more_images"})
 
 
 def is_resource(entry: dict[str, Any]) -> bool:
@@ -81,7 +81,7 @@ def _texts(value: Any, english: bool = False) -> list[str]:
             texts[str(each.get("@language") or "none")].append(each["@value"])
         else:
             texts.update({language: listed(strings) for language, strings in each.items()})
-    chosen = (english and texts.get("en")) or linked_data.in_best_language(texts)
+    chosen = (english and texts.get("en")) or values.in_best_language(texts)
     return [words for each in chosen if (words := values.without_html(values.text(each)))]
 
 

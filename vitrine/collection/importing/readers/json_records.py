@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, TextIO
 
-from vitrine.collection.importing import columns
+from vitrine.collection.importing import columns, values
 from vitrine.collection.importing.errors import SourceError
-from vitrine.collection.importing.readers import iiif, linked_art, paging, text
-from vitrine.collection.importing.readers.linked_data import nodes
+from vitrine.collection.importing.readers import iiif, linked_art, nested, paging, text
 from vitrine.collection.importing.rows import Row
 from vitrine.collection.importing.sources import Document, Source
 
@@ -17,8 +16,8 @@ WHOLE_BYTES = 16 * 1024**2
 ENVELOPES = (
     *("data", "works", "artworks", "artObjects", "objects", "items", "orderedItems", "records", "results", "rows"),
     *("hits", "docs", "entries", "@graph", "response", "result", "record", "object", "artObject", "collection"),
+    "features",
 )
-CHICAGO_IMAGE = "https://www.artic.edu/iiif/2/{}/full/843,/0/default.jpg"
 
 
 def read(document: Document, source: Source, follow: Callable[[str], None]) -> Iterator[Row]:
@@ -56,7 +55,7 @@ def _rows(place: str, entry: Any, document: Document, source: Source) -> Iterato
     elif linked_art.is_entity(entry):
         yield from linked_art.rows(place, entry, document.base, load)
     else:
-        yield Row(place, _with_known_layouts(dict(_flattened(entry))), document.base)
+        yield Row(place, nested.cells(entry), document.base)
 
 
 def _parsed(content: str, name: str) -> Any:
@@ -94,9 +93,12 @@ def _numbered(entries: Iterator[Any]) -> Iterator[tuple[str, Any]]:
 
 def _unwrapped(value: Any, depth: int = 0) -> list[Any]:
     if isinstance(value, list):
-        return value
+        return _named(value[0], value[1:]) if value and isinstance(value[0], list) else value
     if not isinstance(value, dict) or depth > 3 or iiif.is_resource(value) or linked_art.is_entity(value):
         return [value]
+    # A table as pandas and Datasette write it.
+    if isinstance(value.get("columns"), list) and isinstance(rows := value.get("data", value.get("rows")), list):
+        return _named(value["columns"], rows)
     fields = set(columns.recognise([key for key, cell in value.items() if isinstance(cell, str | int)], {}).values())
     if "title" in fields and not fields.isdisjoint({"accession_number", "artists", "medium"}):
         return [value]
@@ -109,8 +111,19 @@ def _unwrapped(value: Any, depth: int = 0) -> list[Any]:
     if len(tables := [inner for inner in value.values() if _is_table(inner)]) == 1:
         return tables[0]
     if all(isinstance(inner, dict) for inner in value.values()):
+        # pandas writes a table column by column unless told otherwise, and some programs key records by their ids.
+        if sum(map(columns.is_known, value)) > 1:
+            keys = dict.fromkeys(key for inner in value.values() for key in inner)
+            if all(map(str.isdecimal, keys)):
+                return [{column: inner.get(key) for column, inner in value.items()} for key in keys]
+            return [value]
         return [{key: inner} if len(value) == 1 else {"id": key, **inner} for key, inner in value.items()]
     return [value]
+
+
+def _named(header: list[Any], rows: list[Any]) -> list[Any]:
+    names = list(map(values.text, header))
+    return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in rows]
 
 
 def _is_table(value: Any) -> bool:
@@ -140,26 +153,3 @@ def _streamed(document: Document, file: TextIO) -> Iterator[Any]:
     except (ijson.JSONError, UnicodeError) as error:
         raise SourceError(f"{document.name} is not valid JSON: {str(error).splitlines()[0]}") from None
     raise SourceError(f"{document.name} is large, so it must be JSON Lines, a list, or have a list under “data”.")
-
-
-def _flattened(entry: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Nested objects become dotted columns, unless they stand for the value of a known column."""
-    for key, value in entry.items():
-        is_value = isinstance(value, dict) and columns.is_known(key) and not {"name", "en", "@value"}.isdisjoint(value)
-        if isinstance(value, dict) and not is_value and prefix.count(".") < 4:
-            yield from _flattened(value, f"{prefix}{key}.")
-        else:
-            yield prefix + key, value
-
-
-def _with_known_layouts(cells: dict[str, Any]) -> dict[str, Any]:
-    """Two widely used APIs give some fields indirectly."""
-    # The Art Institute of Chicago names an image by its IIIF identifier.
-    if cells.get("api_model") == "artworks" and isinstance(cells.get("image_id"), str):
-        cells["image"] = CHICAGO_IMAGE.format(cells["image_id"])
-    # Omeka Classic lists its fields as pairs.
-    if _is_table(cells.get("element_texts")):
-        for pair in nodes(cells.pop("element_texts")):
-            name = f"Dublin Core:{dict(_flattened(pair)).get('element.name')}"
-            cells[name] = [*cells.get(name, ()), pair.get("text")]
-    return cells

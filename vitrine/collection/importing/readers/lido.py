@@ -1,20 +1,17 @@
-"""LIDO 1.0 and 1.1, and simple Dublin Core, on their own or inside an OAI-PMH reply."""
+"""LIDO 1.0 and 1.1."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element
 
-from vitrine.collection.importing import names
-from vitrine.collection.importing.errors import SourceError
-from vitrine.collection.importing.readers import linked_data, paging
-from vitrine.collection.importing.rows import Row
-from vitrine.collection.importing.sources import Document, is_url
+from vitrine.collection.importing import names, values
+from vitrine.collection.importing.readers import linked_data
+from vitrine.collection.importing.sources import is_url
 
 LIDO = "{http://www.lido-schema.org}"
-OAI = "{http://www.openarchives.org/OAI/2.0/}"
-DUBLIN_CORE = "{http://www.openarchives.org/OAI/2.0/oai_dc/}dc"
+RECORDS = (f"{LIDO}lido", "lido")
 LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _MAKING = re.compile(r"produc|creat|herstell|entstehung|vervaardig|design|execution|lido000(?:07|12)", re.I)
 _SMALL = re.compile(r"thumb|small|preview|lido00451", re.I)
@@ -22,50 +19,11 @@ _MASTER = re.compile(r"original|master|tif", re.I)
 _NOT_AN_IMAGE = re.compile(r"json|html|xml|pdf|audio|video|sound|3d", re.I)
 
 
-def read(document: Document, follow: Callable[[str], None]) -> Iterator[Row]:
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import iterparse
-
-    number = 0
-    open_elements: list[Element] = []
-    within = 0
-    try:
-        for event, element in iterparse(document.path, events=("start", "end")):
-            is_record = element.tag in (f"{LIDO}lido", "lido", DUBLIN_CORE)
-            if event == "start":
-                open_elements.append(element)
-                within += is_record
-                continue
-            open_elements.pop()
-            within -= is_record
-            if is_record:
-                number += 1
-                cells = _dublin_core(element) if element.tag == DUBLIN_CORE else _cells(element)
-                yield Row(f"record {number}", linked_data.present(cells), document.base)
-            elif element.tag == f"{OAI}resumptionToken" and document.is_remote and (token := _text(element)):
-                follow(
-                    paging.with_query(
-                        document.name.partition("?")[0], {"verb": "ListRecords", "resumptionToken": token}
-                    )
-                )
-            elif element.tag == f"{OAI}error":
-                raise SourceError(f"The OAI-PMH server says: {element.get('code')} {_text(element)}")
-            # Dropping what has been read keeps memory flat.
-            if open_elements and not within:
-                open_elements[-1].remove(element)
-    except (ParseError, LookupError) as error:
-        raise SourceError(f"{document.name} is not well-formed XML: {error}.") from None
-    except DefusedXmlException:
-        raise SourceError(f"{document.name} defines XML entities, which are not accepted.") from None
-    if not number:
-        raise SourceError(f"{document.name} is XML or a web page, but holds no LIDO or Dublin Core record.")
-
-
-def _cells(record: Element) -> dict[str, Any]:
+def cells(record: Element) -> dict[str, Any]:
     about = _in_best_language(_all(record, "descriptiveMetadata"))[:1]
     admin = _in_best_language(_all(record, "administrativeMetadata"))[:1]
     events = _all(about, "eventWrap/eventSet/event")
-    making = [event for event in events if _MAKING.search(" ".join(map(_text, _all(event, "eventType/*"))))]
+    making = [event for event in events if _MAKING.search(" ".join(map(text, _all(event, "eventType/*"))))]
     dated = _all(making, "eventDate")[:1]
     actors = [
         actor for actor in _all(making, "eventActor") if names.made_it(" ".join(_terms(actor, "actorInRole/roleActor")))
@@ -77,6 +35,8 @@ def _cells(record: Element) -> dict[str, Any]:
     repository = [each for each in _all(identity, "repositoryWrap/repositorySet") if "former" not in _type(each)]
     rights = _all(admin, "rightsWorkWrap/rightsWorkSet")
     resources = _all(admin, "resourceWrap/resourceSet")
+    # A holder's name alone is no claim: museums put "Public Domain" and their own names there.
+    claims = [line for line in _best(resources, "rightsResource/creditLine") if "©" in line]
     rights_types = [*_all(rights, "rightsType"), *_all(resources, "rightsResource/rightsType")]
     subjects = _all(about, "objectRelationWrap/subjectWrap/subjectSet/subject")
     first, last = (" ".join(_best(dated, f"date/{name}")) for name in ("earliestDate", "latestDate"))
@@ -105,26 +65,12 @@ def _cells(record: Element) -> dict[str, Any]:
         "rights": list(
             dict.fromkeys(words for each in rights_types for words in _terms([each], ".") or _best(each, "conceptID"))
         ),
+        "copyright": claims,
         "institution": _best(repository, "repositoryName/legalBodyName/appellationValue")[:1],
         "url": list(filter(is_url, _best(admin, "recordWrap/recordInfoSet/recordInfoLink")))[:1],
         "images": [link for resource in resources for link in _image_link(resource)],
         "Inscriptions": _best(identity, "inscriptionsWrap/inscriptions/inscriptionTranscription"),
     }
-
-
-def _dublin_core(record: Element) -> dict[str, Any]:
-    cells = defaultdict(list)
-    for element in record:
-        cells[f"dc:{element.tag.rpartition('}')[2]}"].append(_text(element))
-    identifiers = cells.pop("dc:identifier", [])
-    pictures = [each for each in identifiers if re.search(r"\.(?:jpe?g|png|tiff?|webp|jp2)$", each, re.I)]
-    others = [each for each in identifiers if each not in pictures]
-    own = {
-        "id": linked_data.identifier("".join(others[:1])),
-        "url": list(filter(is_url, others))[:1],
-        "images": pictures,
-    }
-    return {**own, **cells}
 
 
 def _all(parents: Element | Iterable[Element], path: str) -> list[Element]:
@@ -134,7 +80,7 @@ def _all(parents: Element | Iterable[Element], path: str) -> list[Element]:
     ]
 
 
-def _text(element: Element) -> str:
+def text(element: Element) -> str:
     return "".join(element.itertext()).strip()
 
 
@@ -150,14 +96,14 @@ def _in_best_language(elements: list[Element]) -> list[Any]:
     by_language = defaultdict(list)
     for element in elements:
         by_language[element.get(LANGUAGE, "")].append(element)
-    return linked_data.in_best_language(by_language)
+    return values.in_best_language(by_language)
 
 
 def _best(parents: Element | Iterable[Element], path: str) -> list[str]:
     """The texts at a path, in one language, and only the preferred ones where some are."""
-    filled = [each for each in _all(parents, path) if _text(each) and _type(each, "addedSearchTerm") != "yes"]
+    filled = [each for each in _all(parents, path) if text(each) and _type(each, "addedSearchTerm") != "yes"]
     chosen = _in_best_language(filled)
-    return list(dict.fromkeys(map(_text, _preferred(chosen) or chosen)))
+    return list(dict.fromkeys(map(text, _preferred(chosen) or chosen)))
 
 
 def _terms(parents: Element | Iterable[Element], path: str) -> list[str]:
@@ -183,13 +129,13 @@ def _image_link(resource: Element) -> list[str]:
     for representation in _all(resource, "resourceRepresentation"):
         for link in _all(representation, "linkResource"):
             described = f"{_type(representation).rpartition('/')[2]} {_type(link, 'formatResource')}"
-            if _text(link) and not _NOT_AN_IMAGE.search(described):
+            if text(link) and not _NOT_AN_IMAGE.search(described):
                 ranked.append(
                     (
                         bool(_SMALL.search(described)),
                         bool(_MASTER.search(described)),
                         "medium" in described,
-                        _text(link),
+                        text(link),
                     )
                 )
     return [min(ranked)[-1]] if ranked else []

@@ -104,9 +104,7 @@ def _in_best_language(texts: list[dict[str, Any]]) -> list[str]:
         by_language["en" if ENGLISH in uri(language) else str(language.get("notation") or uri(language))].append(
             _content(node)
         )
-    return linked_data.in_best_language(
-        {language: list(filter(None, found)) for language, found in by_language.items()}
-    )
+    return values.in_best_language({language: list(filter(None, found)) for language, found in by_language.items()})
 
 
 def _name(node: dict[str, Any]) -> str:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from django.conf import settings
-
 from vitrine.collection.importing.sources import is_url
 
 # Given a reference and the base that it is relative to, returns the JSON there and its own base.
@@ -34,15 +32,6 @@ def identifier(address: str) -> str:
     """A record's URI, as an id that sits well in another address."""
     bare = re.sub(r"^https?://(?:www\.)?|/manifest(?:\.json)?$|\.json$", "", address) if is_url(address) else address
     return re.sub(r"[^\w.]+", "-", bare).strip("-")[-200:]
-
-
-def in_best_language(texts: dict[str, list[str]]) -> list[str]:
-    """Of texts by language tag: those in the site's language, else in English, else in none, else in the first."""
-    for wanted in settings.LANGUAGE_CODE[:2], "en", "none", "":
-        for language, found in texts.items():
-            if found and (language or "none").lower().startswith(wanted):
-                return found
-    return []
 
 
 def present(cells: dict[str, Any]) -> dict[str, Any]:

@@ -5,9 +5,10 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from vitrine.collection.importing.sources import address, is_url
 
-_HOLDERS = ("pagination", "info", "links", "_links", "meta", "paging", "view")
+_HOLDERS = ("pagination", "info", "links", "_links", "meta", "paging", "view", "response")
 _LINKS = ("next", "next_url", "nextUrl", "next_page", "nextPage", "next_page_url", "hydra:next")
-_TOTALS = ("total", "totalrecords", "total_count", "totalCount", "totalResults", "count")
+_TOTALS = ("total", "totalrecords", "total_count", "totalCount", "totalResults", "rowCount", "found", "count")
+_CURSORS = {"nextCursor": "cursor", "next_cursor": "cursor", "nextCursorMark": "cursorMark"}
 _OFFSETS = ("skip", "offset", "start", "from")
 
 
@@ -24,14 +25,18 @@ def next_page(url: str, reply: Any, count: int) -> str:
             link = link.get("id") or link.get("@id") or link.get("href")
         if isinstance(link, str) and (is_url(link) or link.startswith(("/", "?"))):
             return address(link, url)
+    for key, parameter in _CURSORS.items():
+        if isinstance(facts.get(key), str):
+            return with_query(url, {parameter: facts[key]})
     facts.update(parse_qsl(urlsplit(url).query))
     total = _number(facts, _TOTALS)[1]
     name, offset = _number(facts, _OFFSETS)
     if name or "parameters" in facts:
         return with_query(url, {name or "skip": offset + count}) if offset + count < total else ""
-    name, page = _number(facts, ("page", "current_page"))
+    name, page = _number(facts, ("page", "p", "current_page"))
     pages = _number(facts, ("pages", "total_pages", "totalPages", "last_page"))[1]
-    return with_query(url, {"page": page + 1}) if name and (page < pages if pages else count < total) else ""
+    is_more = page < pages if pages else count < total
+    return with_query(url, {name.removeprefix("current_"): page + 1}) if name and is_more else ""
 
 
 def with_query(url: str, changes: dict[str, Any]) -> str:

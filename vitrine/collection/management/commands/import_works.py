@@ -56,6 +56,8 @@ class Command(BaseCommand):
         except SourceError as error:
             raise CommandError(printable(str(error))) from None
         result = reports.summary(run)
+        if not run.dry_run:
+            del result["changes"]
         self.stdout.write(json.dumps(result) if given["json"] else "\n".join(map(printable, described(result))))
         if given["rejected"]:
             with given["rejected"].open("w", encoding="utf-8", newline="") as file:
@@ -97,7 +99,7 @@ def described(result: dict[str, Any]) -> list[str]:
     lines += result["warnings"][:LINES_SHOWN]
     if max(len(result["rejected"]), len(result["warnings"])) > LINES_SHOWN:
         lines.append("There are more: use --json, or --rejected FILE.")
-    for change in result["changes"][:LINES_SHOWN] if result["dry_run"] else ():
+    for change in result.get("changes", [])[:LINES_SHOWN]:
         lines.append(
             f"Would be {change['action']}: {change['id']} {change['title'][:60]} {list(change['fields']) or ''}"
         )
