@@ -26,7 +26,7 @@ def fit_around(
     not_in_labels: Collection[str],
 ) -> tuple[dict[str, Bundle], dict[str, Any]]:
     """The parts of a version with this tree, and their held-out scores."""
-    groups = _groups(tree, corpus, encode_text, not_in_labels)
+    groups = _groups(tree, corpus, progress, encode_text, not_in_labels)
     likeness = Likeness.fit(corpus, progress)
     ranker = Ranker.fit(corpus, tree, encode_text, progress, previous=previous_ranker)
     parts = {
@@ -39,14 +39,24 @@ def fit_around(
     return parts, {"tree": tree.summary, "ranker": ranker.summary}
 
 
-def _groups(tree: Tree, corpus: Corpus, encode_text: TextEncoder | None, not_in_labels: Collection[str]) -> Bundle:
+def _groups(
+    tree: Tree, corpus: Corpus, progress: Progress, encode_text: TextEncoder | None, not_in_labels: Collection[str]
+) -> Bundle:
     parents = np.asarray(tree.parents)
     placement = tree.place(corpus)
     points = tree.points(corpus)
     pictured = np.array([document.regions is not None for document in corpus])
     rows = grouping.members(parents, placement.leaf, placement.typicality, np.arange(len(corpus)))
     centres = grouping.centres(parents, placement.leaf, points)
-    labels = label_groups(corpus, parents, rows, excluded=not_in_labels, encode_text=encode_text)
+    labels = label_groups(
+        corpus,
+        parents,
+        rows,
+        excluded=not_in_labels,
+        uninformative=tree.uninformative,
+        encode_text=encode_text,
+        progress=progress,
+    )
     return {
         "parents": parents,
         "leaf": placement.leaf.astype(np.int32),

@@ -112,7 +112,7 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None) -> d
         run.progress,
         encode_text=client.texts if client else None,
         previous_ranker=previous.ranker if previous else None,
-        not_in_labels=WordRule.words(WordRule.Kind.NOT_IN_LABELS),
+        not_in_labels=WordRule.unfit_for_labels(),
     )
     version.work_count, version.group_count = len(corpus), len(tree.parents)
     version.seconds = time.monotonic() - started

@@ -23,8 +23,12 @@ class WordRule(Curated):
         return f"{self.word}: {self.get_kind_display()}"
 
     @classmethod
-    def words(cls, kind: str) -> list[str]:
-        return list(cls.objects.filter(kind=kind).values_list("word", flat=True))
+    def words(cls, *kinds: str) -> list[str]:
+        return list(cls.objects.filter(kind__in=kinds).values_list("word", flat=True))
+
+    @classmethod
+    def unfit_for_labels(cls) -> list[str]:
+        return cls.words(cls.Kind.NOT_IN_LABELS, cls.Kind.NEVER_INFERRED)
 
 
 class SenseCorrection(Curated):

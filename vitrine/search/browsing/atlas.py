@@ -104,7 +104,7 @@ class Atlas:
 
     @cached_property
     def unfit_for_label(self) -> Callable[[str], bool]:
-        words = WordRule.words(WordRule.Kind.NOT_IN_LABELS)
+        words = WordRule.unfit_for_labels()
         return word_rules.matcher(words).matches if words else lambda text: False
 
     def _place_works(self) -> None:
