@@ -73,8 +73,8 @@ class Words(BaseItem):
     def __str__(self) -> str:
         """Operators apply to one word or to a quotation, so brackets hold a loose run that has some."""
         text = f'"{self.text}"' if self.exact else self.text
-        if not self.exact and (self.negated or self.weight != 1) and " " in text:
-            text = f"({text})"
+        if not self.exact and (self.negated or self.weight != 1) and re.search("[ ()]", text):
+            text = f"({' '.join(re.sub('[()]', ' ', text).split())})"
         return "-" * self.negated + text + (f"^{self.weight:g}" if self.weight != 1 else "")
 
 
@@ -149,7 +149,7 @@ def parse_words(text: str) -> list[Words]:
     for match in OPERATOR.finditer(text):
         items += _loose(text[start : match.start()])
         start = match.end()
-        words = (match["quoted"] or match["run"] or match["word"] or "").strip()
+        words = (match["quoted"] or "").strip() or _plain(re.sub("[()]", " ", match["run"] or match["word"] or ""))
         if any(map(str.isalnum, words)):
             weight = float(match["weight"] or 1)
             items.append(Words(words, match["quoted"] is not None, negated=bool(match["minus"]), weight=weight))
@@ -158,8 +158,12 @@ def parse_words(text: str) -> list[Words]:
 
 
 def _loose(text: str) -> list[Words]:
-    text = " ".join(text.replace('"', " ").split())
-    return [Words(text)] if any(map(str.isalnum, text)) else []
+    return [Words(_plain(text))] if any(map(str.isalnum, text)) else []
+
+
+def _plain(text: str) -> str:
+    """Without the punctuation that would be read as an operator once the text stands alone in an address."""
+    return " ".join(re.sub(r"(?<!\S)-+(?=[^\s-])", "", re.sub('["^]', " ", text)).split())
 
 
 def parse_item(param: str, value: str) -> Item:

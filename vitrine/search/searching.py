@@ -82,7 +82,10 @@ def _judged(query: Query, version: ModelVersion | None = None, wait: bool = Fals
     from vitrine.search.scoring import Verdict
 
     verdict = Verdict(indexing.current(version, wait=wait), query.items, query.method)
-    return verdict, Filters(verdict.stack, query, verdict.listed, version)
+    filters = Filters(verdict.stack, query, verdict.listed, version)
+    if query.is_narrowed:
+        verdict.sharpen(filters.passed)
+    return verdict, filters
 
 
 def _respelled(query: Query, verdict: "Verdict") -> Query | None:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from vitrine.collection.models import Work
+from vitrine.modeling import analyses
+from vitrine.modeling.corpus import Document
 from vitrine.modeling.vectors import leading
 from vitrine.search import indexing
 from vitrine.search.results import Match, TagSuggestion
@@ -72,18 +74,31 @@ def _names(snapshot: "Snapshot") -> list[str]:
 def _suggestions(snapshot: "Snapshot", entries: np.ndarray) -> list[TagSuggestion]:
     rows, tags, chances = (column[entries] for column in _waiting(snapshot))
     works, names = snapshot.works(rows), _names(snapshot)
+    documents: dict[int, Document] = {}
+    if works and snapshot.model and not snapshot.stack.sightings:
+        shown = Work.objects.filter(pk__in=[work.pk for work in works.values()])
+        documents = {each.id: each for each in analyses.documents(shown, snapshot.model.version.methods)}
     return [
-        TagSuggestion(works[row], names[tag], chance, _support(snapshot, row, tag))
+        TagSuggestion(works[row], names[tag], chance, _support(snapshot, row, tag, documents.get(works[row].pk)))
         for row, tag, chance in zip(rows.tolist(), tags.tolist(), chances.tolist(), strict=True)
         if row in works
     ]
 
 
-def _support(snapshot: "Snapshot", row: int, tag: int) -> Match | None:
+def _support(snapshot: "Snapshot", row: int, tag: int, document: Document | None) -> Match | None:
+    """The region in which the encoder sees the tag best or, without one, to which the tree gives its words."""
+    from vitrine.modeling import language
+
     layer, place = snapshot.locate(row)
-    sightings = layer.index.inferences and layer.index.inferences.sightings
-    found = sightings.region(tag, place) if sightings else None
-    return found and Match.of(*found)
+    if sightings := layer.index.inferences and layer.index.inferences.sightings:
+        found = sightings.region(tag, place)
+        return found and Match.of(*found)
+    if not (snapshot.model and document and document.regions):
+        return None
+    tree = snapshot.model.tree
+    columns = tree.query(term.key for term in language.query_terms(_names(snapshot)[tag])).words.indices
+    chances = tree.region_words(document)[:, columns].sum(1)
+    return Match.of(number := int(chances.argmax()), document.regions["boxes"][number]) if chances.any() else None
 
 
 def _waiting(snapshot: "Snapshot") -> Waiting:

@@ -51,10 +51,10 @@ class Layer:
         rows = np.searchsorted(self.ids, ids).clip(max=len(self.ids) - 1)
         return np.where(self.ids[rows] == ids, rows, -1)
 
-    def miniature(self, row: int) -> bytes | None:
+    def thumbprint(self, row: int) -> bytes | None:
         """Enough of a work's picture to tell whether it has been replaced."""
         shelf = self.likeness.shelf if self.likeness else None
         if shelf is None:
             return None
         place = min(int(np.searchsorted(shelf.rows, row)), len(shelf.rows) - 1)
-        return shelf.miniatures[place].tobytes() if shelf.rows[place] == row else None
+        return shelf.colour_codes[:, place].tobytes() if shelf.rows[place] == row else None

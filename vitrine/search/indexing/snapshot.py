@@ -87,4 +87,4 @@ class Snapshot:
     def has_same_picture(self, trained_row: int, row: int) -> bool:
         """Whether a work's picture is still the one that the training saw."""
         layer, place = self.locate(row)
-        return row == trained_row or layer.miniature(place) == self.layers[0].miniature(trained_row)
+        return row == trained_row or layer.thumbprint(place) == self.layers[0].thumbprint(trained_row)

@@ -83,7 +83,20 @@ class PictureFinding(Finding):
     """A region, a box, a whole picture or a colour. `parts` has each layer's evidence."""
 
     def __init__(self, item: Item, stack: Stack, parts: list[Evidence]) -> None:
-        self.item, self.stack, self.parts = item, stack, parts
+        self.item, self.stack = item, stack
+        self._take(parts)
+
+    @property
+    def is_pruned(self) -> bool:
+        return self.parts[0].exact is not None
+
+    def sharpen(self, rows: np.ndarray) -> None:
+        """Scores these rows exactly. Only a training's layer is large enough to be pruned."""
+        trained, *later = self.parts
+        self._take([trained.sharpened(rows[rows < len(trained.presence)]), *later])
+
+    def _take(self, parts: list[Evidence]) -> None:
+        self.parts = parts
         self.presence = joined([part.presence for part in parts])
         self.log_ratio = joined([part.log_ratio for part in parts])
         self.sure = self.presence >= SURE_PICTURE

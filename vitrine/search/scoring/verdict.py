@@ -1,13 +1,14 @@
 """A whole query's judgement of every work: its score, whether it is listed, and whether it is sure."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from types import MappingProxyType
 
 import numpy as np
 from django.utils.translation import gettext as _
 
 from vitrine.modeling.ranking.phrases import Reader
+from vitrine.modeling.vectors import leading
 from vitrine.search.indexing.snapshot import Snapshot
 from vitrine.search.items import Colour, Item, Region, Words
 from vitrine.search.looks import Look
@@ -16,6 +17,7 @@ from vitrine.search.scoring import examples
 from vitrine.search.scoring.findings import Finding, PictureFinding, WordFinding
 from vitrine.search.scoring.plain import TreeFinding
 
+SHARPENED = 3000
 SCORE_STEPS = 100_000
 SCORE_RANGE = 2000
 
@@ -43,7 +45,18 @@ class Verdict:
             except examples.Unusable as reason:
                 self._left_out.append(str(reason))
         self.wanted = [finding for finding in self.findings if not finding.item.negated]
+        if len(self.findings) > 1:
+            self.sharpen(self.stack.alive)
         self.listed, self.partial = self._listing()
+
+    def sharpen(self, among: np.ndarray) -> None:
+        """In a large collection a picture scores only its likest works exactly: add the best that pass this mask."""
+        if pruned := [each for each in self.findings if isinstance(each, PictureFinding) and each.is_pruned]:
+            rows = np.flatnonzero(among)
+            rows = np.sort(rows[leading(self.scores[rows], SHARPENED)])
+            for finding in pruned:
+                finding.sharpen(rows)
+            del self.scores
 
     @property
     def notices(self) -> list[str]:
@@ -56,7 +69,7 @@ class Verdict:
             (self.snapshot.behind, _("Some works were added or changed a moment ago, and can't be found yet.")),
             (
                 self.snapshot.encoding.failed,
-                _("A part of search did not answer in time, so there may be more to find."),
+                _("Part of the search did not answer in time: there may be more to find."),
             ),
         )
         return [*dict.fromkeys(self._left_out), *(notice for holds, notice in states if holds)]
@@ -75,7 +88,7 @@ class Verdict:
 
     @cached_property
     def sure(self) -> np.ndarray:
-        return np.logical_and.reduce([self.listed, *(finding.sure for finding in self.wanted)])
+        return reduce(np.logical_and, (finding.sure for finding in self.wanted), self.listed)
 
     def best(self, rows: np.ndarray, count: int | None = None, *, sure_first: bool = True) -> np.ndarray:
         """The first of these rows, in order. Equal scores go by primary key, so every process pages alike."""
