@@ -56,7 +56,8 @@ def test_waiting_for_nothing_resumes_at_once():
     assert work.run_here(work.enqueue("squares", {"numbers": []})).result == {"sum": 0}
 
 
-def test_shared_parts_come_back_in_order_round_after_round():
+def test_shared_parts_come_back_in_order_round_after_round(monkeypatch):
+    monkeypatch.setattr(running, "HEAD_START_SECONDS", 0)
     assert work.run_here(work.enqueue("shared_squares", {"numbers": [3, 1, 2]})).result == {"numbers": [81, 1, 16]}
 
 

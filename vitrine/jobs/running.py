@@ -20,6 +20,8 @@ from vitrine.jobs.models import Job
 
 REPORT_SECONDS = 0.5
 RETRY_SECONDS = 2
+# How long workers have to claim a job's shared parts before it runs them itself.
+HEAD_START_SECONDS = 1
 MAX_CRASHES_ON_ITEM = 2
 DATABASE_TROUBLE = (db.OperationalError, db.InterfaceError)
 # Trouble with the machine rather than with the job, which may well have passed by the next try.
@@ -87,35 +89,36 @@ class Run:
 
     def wait_for(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> NoReturn:
         """Starts a job for each kind and params. When all have ended, well or not, the handler is run from the top."""
-        self.children = self.begin_parts(stage, children)
+        job, self.children = self.job, self.parts(children)
+        job.stage, job.stage_started_at, job.done, job.total = str(stage), timezone.now(), 0, len(self.children)
         raise Waiting
 
-    def share(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> list[Job]:
-        """Like `wait_for`, but returns the ended jobs in order, and meanwhile runs those that no worker has taken."""
+    @contextmanager
+    def sharing(self, children: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[list[Job]]:
+        """Starts jobs that run beside the block. After it, runs those that no worker has taken, and waits for all."""
         with transaction.atomic():
-            parts = self.begin_parts(stage, children)
-            self.renew(**self.report())
+            self.renew()
             lifecycle.cancel_below(self.job.pk)  # left by an attempt that crashed
-            Job.objects.bulk_create(parts, batch_size=500)
+            parts = Job.objects.bulk_create(self.parts(children))
             lifecycle.wake_on_commit(part.queue for part in parts)
-        jobs = Job.objects.filter(parent=self.job, pk__gte=parts[0].pk) if parts else Job.objects.none()
-        while left := jobs.active().count():
-            self.progress(stage, len(parts) - left, len(parts))
-            if part := lifecycle.claim(jobs, self.job.worker):
+        offered_at = time.monotonic()
+        yield parts
+        jobs = Job.objects.filter(pk__in=[part.pk for part in parts])
+        while jobs.active().exists():
+            if time.monotonic() - offered_at >= HEAD_START_SECONDS and (part := lifecycle.claim(jobs, self.job.worker)):
                 execute(part)
             else:
                 time.sleep(0.05)
-        return list(jobs.order_by("pk"))
+        self.renew()
+        parts[:] = jobs.order_by("pk")
 
-    def begin_parts(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> list[Job]:
+    def parts(self, children: Iterable[tuple[str, dict[str, Any]]]) -> list[Job]:
         job = self.job
         inherited = {"parent": job, "root_id": job.root_id or job.pk, "started_by_id": job.started_by_id}
-        parts = [
+        return [
             Job(kind=kind, params=params, queue=registry.handler_for(kind).queue, **inherited)
             for kind, params in children
         ]
-        job.stage, job.stage_started_at, job.done, job.total = str(stage), timezone.now(), 0, len(parts)
-        return parts
 
     def renew(self, **fields: Any) -> None:
         if not lifecycle.held(self.job).update(heartbeat_at=Now(), **fields):

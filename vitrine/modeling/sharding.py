@@ -1,49 +1,64 @@
-"""EM on several workers: each sums one shard's statistics, through the database alone."""
+"""EM on several workers: each sums the statistics of some shards, through the database alone."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from vitrine.jobs import status, work
-from vitrine.jobs.models import Job
+from vitrine.jobs import work
+from vitrine.jobs.models import Job, Worker
 from vitrine.modeling import storage
 from vitrine.modeling.bundle import Bundle
+from vitrine.modeling.models import Chunk
 from vitrine.modeling.tree import MapShards, shard_statistics
 
 
 def mapper(run: work.Run, works: int) -> MapShards | None:
-    """None where one process is faster: for a small collection, or with no other worker to share with."""
-    helpers = [worker for worker in status.workers() if worker.queue == "default"]
-    return _OverWorkers(run) if works >= settings.VITRINE_SHARED_EM_WORKS and helpers else None
+    """None for a small collection, which one process trains faster."""
+    return _OverWorkers(run) if works >= settings.VITRINE_SHARED_EM_WORKS else None
 
 
 class _OverWorkers:
+    """Each pass gives the trainer and every live worker an equal run of shards, so that each sends back one sum."""
+
     def __init__(self, run: work.Run) -> None:
         self.run = run
         self.shards: Sequence[Bundle] = ()
-        self.manifests: list[storage.Manifest] = []
+        self.stored: dict[int, storage.Manifest] = {}
 
     def __call__(self, request: Bundle, shards: Sequence[Bundle]) -> Iterator[Bundle]:
         if shards is not self.shards:
-            # Stored once; each worker then keeps the shards that it has seen in its own cache.
-            self.shards, self.manifests = shards, [self._store(shard) for shard in shards]
-        asked = self._store(request)
-        parts = [("em_statistics", {"request": asked, "shard": shard}) for shard in self.manifests]
-        for job in self.run.share(self.run.job.stage, parts):
+            self.shards, self.stored = shards, {}
+        count = min(1 + Worker.objects.alive().filter(queue="default").count(), len(shards))
+        # Rounding up favours the trainer, whose share costs no traffic.
+        own, *others = (range(*ends) for ends in pairwise(-(-len(shards) * n // count) for n in range(count + 1)))
+        asked = _store(self.run, request) if others else {}
+        parts = [("em_statistics", {"request": asked, "shards": list(map(self._shard, each))}) for each in others]
+        with self.run.sharing(parts) as jobs:
+            yield shard_statistics(request, *shards[: len(own)])
+        for job in jobs:
             if job.state != Job.State.DONE:
                 raise work.Failure(_("A worker could not do its share of training: %(error)s") % {"error": job.error})
             yield storage.fetch(job.result)
-            job.chunks.all().delete()
+        kept = {digest for manifest in self.stored.values() for digest in manifest.values()}
+        Chunk.objects.filter(Q(job=self.run.job) & ~Q(digest__in=kept) | Q(job__in=jobs)).delete()
 
-    @transaction.atomic
-    def _store(self, bundle: Bundle) -> storage.Manifest:
-        return storage.store(bundle, job=self.run.job)
+    def _shard(self, number: int) -> storage.Manifest:
+        """Stored once. Each worker then keeps the shards that it has seen in its own cache."""
+        if number not in self.stored:
+            self.stored[number] = _store(self.run, self.shards[number])
+        return self.stored[number]
 
 
 def sum_shard(run: work.Run) -> dict[str, Any]:
-    statistics = shard_statistics(storage.fetch(run.params["request"]), storage.fetch(run.params["shard"]))
-    with transaction.atomic():
-        return storage.store(statistics, job=run.job)
+    return _store(run, shard_statistics(*map(storage.fetch, [run.params["request"], *run.params["shards"]])))
+
+
+@transaction.atomic
+def _store(run: work.Run, bundle: Bundle) -> storage.Manifest:
+    run.assert_owner()
+    return storage.store(bundle, job=run.job)

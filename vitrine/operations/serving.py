@@ -1,6 +1,7 @@
 """The web server."""
 
 import errno
+import gc
 import logging
 import os
 import socket
@@ -14,6 +15,8 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.glogging import Logger
 
 from vitrine import limits
+
+log = logging.getLogger(__name__)
 
 
 def address() -> tuple[str, int]:
@@ -66,11 +69,19 @@ class Server(BaseApplication):
             self.cfg.set(name, value)
 
     def load(self) -> Any:
-        """Runs once, before the processes fork, so that they share what is imported here."""
+        """Runs once, before the processes fork, so that they share the code and the model that are loaded here."""
         # Requests run side by side, so BLAS's own threads would only compete with them.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from vitrine.wsgi import application
 
         get_resolver().check()
+        try:
+            from vitrine.search.warming import warm
+
+            warm()
+        except Exception:
+            log.exception("The model can't be loaded yet.")
         db.connections.close_all()
+        # A collection would write to every object, and so copy the pages that the processes share.
+        gc.freeze()
         return application

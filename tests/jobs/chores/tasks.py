@@ -29,7 +29,9 @@ def squares(run):
 def shared_squares(run):
     numbers = run.params["numbers"]
     for _ in range(2):
-        numbers = [part.result["square"] for part in run.share("Squaring", [("square", {"n": n}) for n in numbers])]
+        with run.sharing(("square", {"n": n}) for n in numbers[1:]) as parts:
+            own = numbers[0] ** 2
+        numbers = [own, *(part.result["square"] for part in parts)]
     return {"numbers": numbers}
 
 

@@ -13,7 +13,8 @@ from django.utils import timezone
 from vitrine.operations.backups import tables
 
 # Who is signed in, and which workers are alive, mean nothing in another place and time.
-LEFT_OUT = {"django_session", "jobs_worker"}
+# Visitors' pictures are kept for a day only.
+LEFT_OUT = {"django_session", "jobs_worker", "search_upload"}
 
 
 def save(file: IO[bytes]) -> int:
