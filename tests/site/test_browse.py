@@ -69,6 +69,13 @@ def test_an_artists_page_lists_their_works_by_date(client):
     assert works_on(client.get(link_to(index, "Harbour Workshop 16"))) == [f"ship-{n}" for n in range(1, 64, 4)]
 
 
+def test_an_artist_is_found_by_parts_of_the_name_in_any_order(client):
+    make_work(artists=["Georgia O’Keeffe", "Karl Körner"])
+    assert link_to(client.get("/artists?name=korner+karl"), "Karl Körner 1") == "/artists/karl-korner"
+    found = text_of(client.get("/artists?name=o'keef"))
+    assert "O’Keeffe" in found and "Körner" not in found
+
+
 def test_an_artist_with_no_public_work_has_no_page_and_no_entry(client):
     Work.objects.filter(identifier__startswith="ship").update(published=False)
     assert client.get("/artists/harbour-workshop").status_code == 404

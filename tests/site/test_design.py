@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.factories import picture_bytes
-from vitrine.site import branding, mosaics, wording
+from vitrine.site import branding, makers, mosaics, wording
 
 
 def test_contrast_is_the_ratio_that_wcag_defines():
@@ -52,6 +52,24 @@ def test_the_name_logo_and_accent_are_settings(client, settings, tmp_path):
 )
 def test_a_mosaic_finds_the_layout_that_crops_nothing(ratios, layout):
     assert mosaics.best_layout(ratios, 4 / 3) == layout
+
+
+@pytest.mark.parametrize(
+    ("name", "word"),
+    {
+        "Vincent van Gogh": "gogh",
+        "Blake, William": "blake",
+        "Adolphe (Antoine Joseph) Sax": "sax",
+        "Hans Holbein the Younger": "holbein",
+        "Aaron Willard Jr.": "willard",
+        "Brewster & Co.": "brewster",
+        "Tiffany Studios": "tiffany",
+        "Ōmori Sōkun 大森宗勲": "sokun",
+        "Рублёв": "rublev",
+    }.items(),
+)
+def test_an_artist_is_filed_under_the_word_that_people_look_for(name, word):
+    assert makers.filed_as(name).split()[0] == word
 
 
 @pytest.mark.parametrize(

@@ -244,11 +244,11 @@ def test_the_grid_is_justified_and_stays_put_when_its_pictures_load(server, visi
     held = []
     page.route("**/images/**", lambda route: held.append(route))
     page.goto(server.url + "/search?q=vase", wait_until="domcontentloaded")
-    page.wait_for_function("getComputedStyle(document.querySelector('.asking')).marginTop === '4px'")
+    expect(page.locator(".asking")).to_have_css("margin-top", "4px")
     boxes = "all => all.map(frame => frame.getBoundingClientRect().toJSON())"
     before = page.locator(".frame").evaluate_all(boxes)
     page.unroute("**/images/**")
-    page.wait_for_function("document.querySelector('.frame img').naturalWidth")
+    expect(page.locator(".frame img").first).not_to_have_js_property("naturalWidth", 0)
     assert page.locator(".frame").evaluate_all(boxes) == before
     row, grid = [box for box in before if box["top"] == before[0]["top"]], page.locator(".works").first.bounding_box()
     assert row[-1]["right"] == pytest.approx(grid["x"] + grid["width"], abs=12)
@@ -267,5 +267,5 @@ def test_browsing_search_and_details_work_without_javascript(server, visit):
     expect_results(page, "ship")
     assert asked(page).keys() == {"q", "region"}
     page.get_by_role("link", name="Overview").click()
-    page.locator(".cell a").first.click()
+    page.locator(".group a").first.click()
     expect(page.locator(".work").first).to_be_visible()

@@ -47,7 +47,7 @@ def test_reasons_keep_the_catalogue_apart_from_inference(client):
 def test_no_results_offers_a_filter_to_drop(client):
     response = client.get('/search?q="old ship"&medium=Steel')
     assert "Nothing found" in text_of(response)
-    assert 'href="?q=%22old+ship%22"' in response.text.partition("Nothing found")[2]
+    assert len(works_on(client.get(link_to(response, "Without “Steel”: 6 works")))) == 6
 
 
 def test_a_typo_is_offered_its_spelling(client):

@@ -52,6 +52,11 @@ class Card:
         return alt_text(self.work)
 
     @property
+    def captioned_alt(self) -> str:
+        """Empty where it would only repeat the caption."""
+        return "" if (alt := self.alt) == self.title else alt
+
+    @property
     def aspect(self) -> float:
         cover = self.work.cover if self.src else None
         return cover.width / cover.height if cover else 0.8

@@ -19,6 +19,8 @@ MIN_WORKS_FEATURED = 3
 NAMELESS = re.compile(r"\b(anonym|unknown|unidentified|unbekannt|inconnu|onbekend)")
 # What follows the word that a name is filed under: "Blake, William", "Brewster & Co.", "Peale Jr.".
 AFTER_SURNAME = re.compile(r"\s*[,&].*|\s(the (elder|younger)|[js]r\.?|[ivx]+|(and|et) .*)$", re.IGNORECASE)
+# A name that ends so is not a person's, and is filed as it stands.
+COLLECTIVE = re.compile(r"workshop|studios?|\w*factory|pottery|works|co\.?|company|painter|group|school|artist", re.I)
 # Brackets, years, and the name again in its own script.
 ASIDES = re.compile(r"\([^()]*\)|\d+|[^\x00-\u036f\u1e00-\u1eff]+")
 
@@ -65,7 +67,7 @@ def directory() -> Directory:
 def filed_as(name: str) -> str:
     """The name in plain letters, after the word that is most likely its surname."""
     words = AFTER_SURNAME.sub("", ASIDES.sub("", name).strip()).split()
-    return _plain(" ".join([*words[-1:], name]))
+    return _plain(f"{words[-1]} {name}" if words and not COLLECTIVE.fullmatch(words[-1]) else name)
 
 
 def _plain(text: str) -> str:
