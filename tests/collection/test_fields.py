@@ -98,6 +98,8 @@ def test_html_in_a_description_becomes_text_and_text_stays(work_from, cell, word
         ({"date": "17th century", "date_begin": "17", "date_end": "17"}, (1600, 1699), 0),
         ({"date": "400-375 BC", "date_begin": "400", "date_end": "375"}, (-400, -375), 1),
         ({"date": "", "date_begin": "-375.0", "date_end": ""}, (-375, -375), 0),
+        ({"date": "", "date_begin": "1,909", "date_end": "1 912"}, (1909, 1912), 0),
+        ({"date": "", "date_begin": "1.909", "date_end": "1.912E+03"}, (1909, 1912), 0),
         ({"date": "18877"}, (None, None), 1),
         ({"date": "n.d."}, (None, None), 0),
     ],
@@ -106,6 +108,11 @@ def test_a_date_keeps_its_wording_and_gets_its_years(work_from, cells, span, war
     work = work_from(**cells)
     assert (work.date, (work.year_from, work.year_to)) == (cells["date"], span)
     assert len(work_from.report["warnings"]) == warnings
+
+
+def test_a_whole_number_that_a_script_wrote_with_a_point_is_the_same_id(load):
+    load("id,title,year\n7,Cup,1830\n")
+    assert load("id,title,year\n7.0,Cup,1830.0\n")["unchanged"] == 1
 
 
 def test_accession_numbers_stay_text_and_need_not_be_unique(load, stored):

@@ -3,6 +3,7 @@
 import io
 import threading
 import zipfile
+from contextlib import nullcontext
 from email.utils import formatdate
 
 import pytest
@@ -12,7 +13,10 @@ from tests.factories import picture_bytes, write_catalogue
 from vitrine.collection import decoding, editing, renditions
 from vitrine.collection.importing import fetching, files, uploads
 from vitrine.collection.importing.errors import SourceError
+from vitrine.collection.importing.options import Options
+from vitrine.collection.importing.running import import_source, summary
 from vitrine.collection.models import AllowedHost, Image, Work
+from vitrine.jobs.work import SetAside
 
 ONE, TWO = picture_bytes(seed=1), picture_bytes(seed=2)
 
@@ -53,6 +57,17 @@ def test_an_unchanged_file_is_not_read_again_and_a_changed_one_is(load, tmp_path
     monkeypatch.setattr(renditions, "digest", lambda content: read.append(content) or digest(content))
     assert load(catalogue)["updated"] == 1
     assert (read, images_of("ship-1")) == ([TWO], [digest(TWO)])
+
+
+def test_after_a_crash_a_picture_that_is_set_aside_costs_only_itself(db, tmp_path):
+    def trying(name):
+        if "ship" in name:
+            raise SetAside("it was set aside")
+        return nullcontext()
+
+    report = summary(import_source(str(write_catalogue(tmp_path, 3)), Options(), trying=trying))
+    assert report["warnings"] == ["row 3 (ship-1): images/ship-1.png: it was set aside"]
+    assert Work.objects.with_public_image().count() == 2
 
 
 def test_an_image_that_has_gone_missing_or_is_skipped_stays_with_its_work(load, tmp_path):

@@ -79,7 +79,7 @@ _PARTS = {
 _JOINERS = {"-", "/", "to", "or", "and"}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32_768)
 def years(wording: str) -> Years | None:
     """The years that a date covers, or None if it names none. Raises `ImpossibleYear`."""
     text = wording[:MAX_LENGTH].casefold().strip()

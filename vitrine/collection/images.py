@@ -2,10 +2,11 @@
 
 import io
 from collections.abc import Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from django.db.models import Case, F, When
-from django.urls import reverse
+from django.urls import get_script_prefix, reverse
 
 from vitrine.collection.decoding import ACCESS_SIZE, BadImage, decode
 from vitrine.collection.models import Image, Rendition, Work
@@ -51,7 +52,13 @@ def pixels(image_id: str, longest_side: int = ACCESS_SIZE) -> "np.ndarray":
 def image_url(work: Work, image: Image | str | None = None, size: int = 400) -> str:
     """The address of an image (by default the cover) at about `size`, or "" if the work has none. Makes no query."""
     name = _url_name(work, image)
-    return name and reverse("collection:image", args=[work.pk, name, size])
+    return name and f"{_images_root(get_script_prefix())}/{work.pk}/{name}/{size}"
+
+
+@cache
+def _images_root(script_prefix: str) -> str:
+    """A page may show a hundred images, and `reverse` for each would be a large part of its time."""
+    return reverse("collection:image", args=[1, "0" * URL_DIGITS, 1]).rsplit("/", 3)[0]
 
 
 def crop_url(work: Work, box: Sequence[float], size: int = 200, image: Image | str | None = None) -> str:

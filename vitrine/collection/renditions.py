@@ -14,10 +14,10 @@ from vitrine.collection.models import Image, Rendition
 if TYPE_CHECKING:
     from PIL.Image import Image as Picture
 
-THUMBNAIL_SIZES = (800, 400)
+MEDIUM_SIZE, THUMBNAIL_SIZE = 800, 400
 # A copy up to this many times the size asked for is sent as it is, so no thumbnail that close to it is made.
 SIZE_SLACK = 1.5
-JPEG = "image/jpeg"
+JPEG, WEBP = "image/jpeg", "image/webp"
 
 
 @dataclass
@@ -42,17 +42,20 @@ def prepare(source: Source, image_id: str) -> Prepared:
 
     warnings: list[str] = []
     if isinstance(source, bytes) and (picture := _ready_to_serve(source)):
-        content_type, data = "image/webp", source
+        content_type, data = WEBP, source
     else:
         picture = Pillow.fromarray(decode(source, warn=warnings.append))
         content_type, data = JPEG, encode(picture, quality=90)
     colour = "#{:02x}{:02x}{:02x}".format(*picture.reduce(picture.size).tobytes())
     image = Image(id=image_id, width=picture.width, height=picture.height, colour=colour)
     renditions = [Rendition(image=image, size=max(picture.size), content_type=content_type, data=data)]
-    for size in THUMBNAIL_SIZES:
-        if max(picture.size) > size * SIZE_SLACK:
-            picture = reduced(picture, size)
-            renditions.append(Rendition(image=image, size=size, content_type=JPEG, data=encode(picture)))
+    if max(picture.size) > MEDIUM_SIZE * SIZE_SLACK:
+        picture = reduced(picture, MEDIUM_SIZE)
+        renditions.append(Rendition(image=image, size=MEDIUM_SIZE, content_type=JPEG, data=encode(picture)))
+    # A page shows many of these, so they are worth WebP's slower encoding.
+    if max(picture.size) > THUMBNAIL_SIZE * (SIZE_SLACK if content_type == WEBP else 1):
+        reduced(picture, THUMBNAIL_SIZE).save(buffer := io.BytesIO(), "WEBP", quality=78, method=2)
+        renditions.append(Rendition(image=image, size=THUMBNAIL_SIZE, content_type=WEBP, data=buffer.getvalue()))
     return Prepared(image, renditions, warnings)
 
 

@@ -32,9 +32,13 @@ def import_sample(run: work.Run) -> dict[str, Any]:
 
 @contextmanager
 def _as_job(run: work.Run) -> Iterator[dict[str, Any]]:
-    """Gives the fields that tie an import to its job, and makes a fault in the source the job's reason."""
+    """Gives the arguments that tie an import to its job, and makes a fault in the source the job's reason."""
     try:
-        yield {"job_key": run.job.pk, "started_by_id": run.job.started_by_id}
+        yield {
+            "job_key": run.job.pk,
+            "started_by_id": run.job.started_by_id,
+            "trying": run.trying if run.is_repeat else None,
+        }
     except SourceError as error:
         raise work.Failure(str(error)) from None
 

@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from vitrine.collection.importing.files import Archive
 from vitrine.collection.importing.rows import Record
 from vitrine.collection.importing.sources import Source, address
 from vitrine.collection.models import Image, ImageOrigin, WorkImage
+from vitrine.jobs.work import SetAside
 
 DOWNLOADS = 8
 # Each holds a picture's worth of memory.
@@ -29,6 +30,8 @@ SMALL_BYTES = 16 * 1024**2
 STORED_TOGETHER = 32
 # A dry run downloads nothing, so this stands for whatever is at a new address.
 NOT_FETCHED = "not fetched: "
+
+Trying = Callable[[str], AbstractContextManager[None]]
 
 
 class Location(NamedTuple):
@@ -85,8 +88,10 @@ def contents(source: Source, location: Location) -> Iterator[decoding.Source]:
 
 
 class Pictures:
-    def __init__(self, source: Source) -> None:
-        self.source = source
+    """With `trying`, pictures are loaded one at a time, each inside it, so that a crash can be laid to one of them."""
+
+    def __init__(self, source: Source, trying: Trying | None = None) -> None:
+        self.source, self.trying = source, trying
         self.decoders = threading.Semaphore(DECODERS)
 
     def attach(self, records: Sequence[Record], on_progress: Callable[[float], None]) -> None:
@@ -134,6 +139,9 @@ class Pictures:
 
     def _loaded(self, locations: list[Location], stored: Collection[str]) -> Iterator[tuple[Location, Outcome]]:
         """In order of arrival. Only a few are under way at once, so results can't pile up."""
+        if self.trying:
+            yield from ((each, self._load_alone(each, stored, self.trying)) for each in locations)
+            return
         downloading = any(each.url for each in locations) and self.source.fetcher
         threads = DOWNLOADS if downloading else DECODERS
         waiting = iter(locations)
@@ -149,6 +157,13 @@ class Pictures:
                     yield running.pop(future), future.result()
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+    def _load_alone(self, location: Location, stored: Collection[str], trying: Trying) -> Outcome:
+        try:
+            with trying(location.url or location.name):
+                return self._load(location, stored)
+        except SetAside as reason:
+            return Outcome(problems=[str(reason)])
 
     def _load(self, location: Location, stored: Collection[str]) -> Outcome:
         dry_run = self.source.options.dry_run

@@ -28,7 +28,7 @@ _NOT_A_PICTURE = re.compile(r"\.(?:pdf|mp[34]|mov|wav|ogg|webm|docx?|html?|txt|g
 _PICTURES = ("images", "image_service", "thumbnail", "more_images")
 _KINDS_WITHOUT_PICTURE = frozenset({"video", "audio", "pdf", "record"})
 _KINDS_OF_SET = frozenset({"item set", "itemset", "item_sets"})
-_YEAR = re.compile(r"\(?([-+]?\d+)(?:\.0*|-\d\d-\d\d.*)?\)?")
+_YEAR = re.compile(r"\(?([-+]?(?:[1-9]\d?(?:[,.'\s]\d{3})+|\d+))(?:[.,]0*|-\d\d-\d\d.*)?\)?")
 
 
 class Layout:
@@ -82,7 +82,7 @@ class Converter:
             return None
         record = Record(row.place, base=row.base)
         filled = _Cells(layout, cells)
-        record.identifier, record.parent = (" ".join(filled.first(field).split()) for field in ("id", "parent"))
+        record.identifier, record.parent = (_whole(" ".join(filled.first(f).split())) for f in ("id", "parent"))
         if self.key:
             record.key = values.text(cells.get(layout.beside(plain(self.key))))
         if max(len(record.identifier), len(record.key)) > MAX_ID_LENGTH:
@@ -90,6 +90,7 @@ class Converter:
         if not record.parent and not (record.key if self.key else record.identifier or "id" not in layout.columns):
             raise Rejected(f"its “{self.key or layout.columns['id'][0]}” is empty", record.identifier)
         if FORMAT_COLUMN in cells:
+            record.identifier = filled.first("id")
             record.values = restoring.fields(cells, record.identifier)
             return record
         fields = record.values
@@ -118,6 +119,11 @@ class _Cells:
         return next(filter(None, map(values.text, self[field])), "") if field in self else ""
 
 
+def _whole(cell: str) -> str:
+    """Scripts write 1035.0 for a whole number in a column with gaps."""
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdecimal() else cell
+
+
 def _add_texts(record: Record, filled: _Cells, extra: dict[str, str]) -> None:
     fields = record.values
     for field, sources in filled.layout.texts:
@@ -129,6 +135,8 @@ def _add_texts(record: Record, filled: _Cells, extra: dict[str, str]) -> None:
             # A second column stands in for an empty first one, and is otherwise kept for staff.
             words = values.text(filled.cells[column])
             fields[field], extra[values.text(column)] = (fields[field], words) if fields[field] else (words, "")
+    if "date" in fields:
+        fields["date"] = _whole(fields["date"])
     if fields.get("description"):
         fields["description"] = values.without_html(fields["description"])
     if fields.get("url") and not re.match(r"https?://\S+$", fields["url"], re.I):
@@ -196,7 +204,9 @@ def _bound(cell: str, end: int) -> int | None:
         return None
     if number := _YEAR.fullmatch(cell[:40]):
         # Collection systems write 0 for a year that isn't known.
-        return int(number[1]) or None
+        return int(re.sub(r"[,.'\s]", "", number[1])) or None
+    if re.fullmatch(r"-?\d\.\d+e\+?0?\d", cell, re.I):
+        return round(float(cell))
     span = dates.years(cell)
     return span[end] if span else None
 

@@ -12,7 +12,7 @@ from vitrine.collection.batches import BATCH_SIZE, batched
 from vitrine.collection.importing import matching, reading, sources
 from vitrine.collection.importing.errors import SourceError
 from vitrine.collection.importing.options import Options
-from vitrine.collection.importing.pictures import Pictures, find_by_name
+from vitrine.collection.importing.pictures import Pictures, Trying, find_by_name
 from vitrine.collection.importing.records import Converter
 from vitrine.collection.importing.reports import Report, summary
 from vitrine.collection.importing.rows import Rejected, Row
@@ -34,7 +34,13 @@ Progress = Callable[[str, int, int], None]
 
 
 def import_source(
-    name: str, options: Options, progress: Progress = lambda *_: None, *, is_sample: bool = False, **about: Any
+    name: str,
+    options: Options,
+    progress: Progress = lambda *_: None,
+    *,
+    is_sample: bool = False,
+    trying: Trying | None = None,
+    **about: Any,
 ) -> ImportRun:
     """`about` is more fields for the `ImportRun`. On a `SourceError` the collection is as it was."""
     with sources.opened(name, options) as source, closing((stage := Stage(source.new_file())).db):
@@ -48,7 +54,7 @@ def import_source(
                 run.delete()
             raise
         total = stage.count()
-        writer, pictures = Writer(report, options, is_sample), Pictures(source)
+        writer, pictures = Writer(report, options, is_sample), Pictures(source, trying)
         for number, records in enumerate(batched(stage.records())):
 
             def advance(share: float, done: int = number * BATCH_SIZE, size: int = len(records)) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.contrib.auth import get_user_model
+from django.utils import timezone
 
 from vitrine.collection import editing
 from vitrine.collection.exporting import decision_record
@@ -16,7 +17,7 @@ State = dict[str, Any]
 DETAILS = ("images", "tag_decisions")
 FIELDS = [field.attname for field in Work._meta.concrete_fields]
 BLANK: State = {
-    **{field.attname: field.get_default() for field in Work._meta.concrete_fields if field.name != "created_at"},
+    **{field.attname: field.get_default() for field in Work._meta.concrete_fields},
     **{name: [] for name in DETAILS},
 }
 
@@ -36,7 +37,8 @@ def load(**conditions: Any) -> list[State]:
 
 def create(states: Sequence[State]) -> None:
     """Sets each state's "id"."""
-    works = Work.objects.bulk_create(map(_work, states)) if states else []
+    now = {"created_at": timezone.now()}
+    works = Work.objects.bulk_create(_work(state | now) for state in states) if states else []
     for state, work in zip(states, works, strict=True):
         state["id"] = work.pk
     _write_details([(state, [name for name in DETAILS if state[name]]) for state in states])
@@ -57,7 +59,7 @@ def update(changed: Sequence[tuple[State, Collection[str]]]) -> None:
 
 
 def _work(state: State) -> Work:
-    return Work(**{name: state[name] for name in FIELDS if name in state})
+    return Work(*(state[name] for name in FIELDS))
 
 
 def _write_details(changed: Sequence[tuple[State, Collection[str]]]) -> None:

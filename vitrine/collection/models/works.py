@@ -1,6 +1,7 @@
 import hashlib
 import json
 from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 from django.db import models, transaction
@@ -11,6 +12,7 @@ from vitrine.collection import visibility
 from vitrine.collection.batches import batched
 from vitrine.collection.models.artists import Artist
 from vitrine.collection.models.images import Image
+from vitrine.collection.models.inserting import insert
 from vitrine.collection.models.revisions import Removal, Revision
 
 SINGLE_TEXTS = (
@@ -64,9 +66,21 @@ class WorkQuerySet(models.QuerySet["Work"]):
         for work in works:
             work.revision = revision
             work.derive(public_columns)
-        super().bulk_create(works, *args, **options)
+        if args or options or any(work.pk for work in works):
+            super().bulk_create(works, *args, **options)
+        else:
+            self._insert_new(works, revision)
         link_artists(works)
         return works
+
+    def _insert_new(self, works: list["Work"], revision: int) -> None:
+        names, now = [field.attname for field in Work._meta.concrete_fields if not field.primary_key], timezone.now()
+        for work in works:
+            work.updated_at, work._state.adding, work._state.db = now, False, self.db
+        insert(Work, names, map(attrgetter(*names), works))
+        keys = dict(Work.objects.filter(revision=revision).values_list("identifier", "pk"))
+        for work in works:
+            work.pk = keys[work.identifier]
 
     @transaction.atomic
     def delete(self) -> tuple[int, dict[str, int]]:
@@ -184,6 +198,5 @@ def link_artists(works: Sequence[Work]) -> None:
     for batch in batched(works):
         keys = Artist.keys_for(name for work in batch for name in work.artists)
         link.objects.filter(work__in=[work.pk for work in batch]).delete()
-        link.objects.bulk_create(
-            link(work_id=work.pk, artist_id=keys[name]) for work in batch for name in dict.fromkeys(work.artists)
-        )
+        pairs = ((work.pk, keys[name]) for work in batch for name in dict.fromkeys(work.artists))
+        insert(link, ["work", "artist"], pairs)
