@@ -15,7 +15,7 @@ from vitrine.modeling.corpus import Document
 from vitrine.modeling.likeness.spaces import Looks
 from vitrine.modeling.likeness.vectors import unit
 
-FIELD_WEIGHTS = {"classification": 1.0, "medium": 0.5, "object_name": 0.3}
+FIELD_WEIGHTS = {"classification": 1.0, "medium": 0.3, "object_name": 0.2}
 MAX_WORDS = 400
 MAX_KINDS = 24
 WORKS_PER_KIND = 12
@@ -26,7 +26,7 @@ TEACHING_SURFACES = [0, 1, 4]
 SURFACE_BESIDE_ENCODER = 0.8
 # The chance that a visitor cares nothing for the kind, which bounds what a wrong guess can cost.
 ANY_KIND = 0.02
-KINSHIP_POWER = 1.5
+KINSHIP_POWER = 2
 
 
 @lru_cache(maxsize=10_000)
@@ -128,6 +128,6 @@ class Kinds:
         nearest = ((self.centres**2).sum(1) - 2 * points @ self.centres.T).argmin(1)
         return np.where(points.any(1), nearest, self.chances(looks).argmax(1))
 
-    def log_ratios(self, chances: np.ndarray) -> np.ndarray:
-        """log P(picture | kind) / P(picture), for each kind."""
-        return np.log(ANY_KIND + (1 - ANY_KIND) * chances @ self._kinship).astype(np.float32)
+    def ratios(self, chances: np.ndarray) -> np.ndarray:
+        """P(picture | kind) / P(picture), for each kind."""
+        return (ANY_KIND + (1 - ANY_KIND) * chances @ self._kinship).astype(np.float32)

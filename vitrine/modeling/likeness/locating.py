@@ -48,23 +48,24 @@ class Detail:
     def __init__(self, miniature: np.ndarray, aspect: float, smallest: float = 0.16) -> None:
         self.scales = 0.9 ** np.arange(np.log(smallest) / np.log(0.9))
         self.miniature, self.aspect = np.asarray(miniature, np.float32), aspect
-        self._templates: dict[tuple[int, int], np.ndarray] = {}
+        self._templates: dict[tuple[int, int], np.ndarray | None] = {}
 
-    def _template(self, width: int, height: int) -> np.ndarray:
+    def _template(self, width: int, height: int) -> np.ndarray | None:
+        """None if at this size it is too small or too blank to be told from anything else."""
+        if width * height < FEWEST_PIXELS or min(width, height) < THINNEST:
+            return None
         if (width, height) not in self._templates:
-            self._templates[width, height] = resized(self.miniature, width, height)
+            template = resized(self.miniature, width, height)
+            self._templates[width, height] = template if template.std() >= 0.5 else None
         return self._templates[width, height]
 
     def likeliest_place(self, miniature: np.ndarray, aspect: float) -> Place | None:
-        """Slide it over a picture at every size. None if either is blank, or the detail can't fit."""
+        """Slide it over a picture at every size. None if the detail is blank or can't fit."""
         target, stretch = miniature.astype(np.float32), self.aspect / aspect
         largest = len(target) * np.array([min(stretch, 1), min(1 / stretch, 1)])
         best = None
         for width, height in np.round(largest * self.scales[:, None]).astype(int).tolist():
-            if width * height < FEWEST_PIXELS or min(width, height) < THINNEST:
-                break
-            template = self._template(width, height)
-            if template.std() < 0.5:
+            if (template := self._template(width, height)) is None:
                 break
             _, correlation, _, (left, top) = cv2.minMaxLoc(cv2.matchTemplate(target, template, cv2.TM_CCOEFF_NORMED))
             fit = np.arctanh(min(correlation, 0.995)) + SIZE_BONUS * np.log(width * height)

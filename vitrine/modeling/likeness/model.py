@@ -22,7 +22,7 @@ from vitrine.modeling.likeness.spaces import Picture, Spaces, as_query, pictures
 TEACHING_WORKS = 4000
 USUAL_WORKS = 500
 REGION = Kernel(slope=3.0, rarity=0.02, floor=0.05)
-PICTURE = Kernel(slope=1.0, rarity=0.006, floor=0.5)
+PICTURE = Kernel(slope=0.5, rarity=0.004, floor=1.0)
 COPY_LOG_RATIO = 11.0
 COLOUR_FLOOR = 0.004
 
@@ -126,11 +126,14 @@ class Likeness:
             sureness = expit(sources[source].log_odds)
             chances *= 1 - sureness
             chances[home.kinds[source]] += sureness
-        by_kind = kinds.log_ratios(chances)
+        by_kind = kinds.ratios(chances)
+        # A work that looks very like the picture counts as being of the right kind, whatever its record says.
+        shortfall = np.maximum(chances @ by_kind - by_kind, 0).astype(np.float32)
 
         def judge(works: np.ndarray | None) -> Verdict:
             ratio, presence = kernel(cosines if works is None else example.cosines(shelf, works).blended)
-            ratio += by_kind.take(shelf.kinds if works is None else shelf.kinds[works])
+            kind = (shelf.kinds if works is None else shelf.kinds[works]).astype(np.intp)
+            ratio += np.log(by_kind.take(kind) + presence**2 * shortfall.take(kind))
             for work, (odds, _) in copies.items():
                 place = work if works is None else works == work
                 # The last term keeps the truest of several sure copies first.
