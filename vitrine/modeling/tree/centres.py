@@ -6,12 +6,16 @@ from vitrine.modeling.tree.observations import by_group
 
 SAMPLE = 4096
 ROUNDS = 20
+FOLDS = 3
 # Held-out points are scored as if their spread lay along this many dimensions, as that of real sketches does.
 DIMENSIONS = 30
+# Up to this many groups, a dense product sums them sooner than a sparse matrix is built.
+FEW_GROUPS = 24
 
 
 def centres_of(points: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-    return by_group(groups, count) @ points / np.bincount(groups, minlength=count).clip(1)[:, None].astype(np.float32)
+    members = np.eye(count, dtype=np.float32)[:, groups] if count <= FEW_GROUPS else by_group(groups, count)
+    return members @ points / np.maximum(np.bincount(groups, minlength=count), 1).astype(np.float32)[:, None]
 
 
 def closeness(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
@@ -61,9 +65,9 @@ def k_means(points: np.ndarray, count: int, rng: np.random.Generator, tries: int
     return max(runs, key=lambda centres: closeness(points, centres).max(1).sum())
 
 
-def partition(points: np.ndarray, count: int, least: int, rng: np.random.Generator) -> np.ndarray:
+def partition(points: np.ndarray, count: int, least: int, rng: np.random.Generator, tries: int = 3) -> np.ndarray:
     """Each point's group among at most `count`, numbered from 0 and none with fewer than `least` points."""
-    centres = k_means(sample(points, SAMPLE, rng), count, rng, tries=4)
+    centres = k_means(sample(points, SAMPLE, rng), count, rng, tries)
     sizes = np.bincount(nearest(points, centres), minlength=count)
     return nearest(points, centres[sizes >= min(least, sizes.max())])
 
@@ -76,12 +80,26 @@ def best_count(points: np.ndarray, counts: range, rng: np.random.Generator) -> i
     points -= points.mean(0)
     precision = DIMENSIONS / (points.var(0).sum() + 1e-6)
     scores = np.zeros(len(counts))
-    for fold in range(3):
-        held = np.arange(len(points)) % 3 == fold
-        for index, count in enumerate(counts):
-            centres = k_means(points[~held], count, rng)
-            sizes = np.bincount(nearest(points[~held], centres), minlength=count) + 0.1
+    for fold in range(FOLDS):
+        held = np.arange(len(points)) % FOLDS == fold
+        centres = k_means(points[~held], counts[-1], rng)
+        sizes = np.bincount(nearest(points[~held], centres), minlength=len(centres)) + 0.1
+        for index in reversed(range(len(counts))):
             joint = precision * closeness(points[held], centres) + np.log(sizes / sizes.sum())
             scores[index] += np.logaddexp.reduce(joint, axis=1).sum()
+            if index:
+                centres, sizes = _join_closest(centres, sizes)
     # Each further group has to gain a nat, so that rounding never decides.
     return counts[int((scores - np.array(counts)).argmax())]
+
+
+def _join_closest(centres: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """One step of Ward's method."""
+    scores = closeness(centres, centres)
+    costs = (scores.diagonal()[:, None] - scores) / (1 / sizes[:, None] + 1 / sizes)
+    np.fill_diagonal(costs, np.inf)
+    pair = list(np.unravel_index(costs.argmin(), costs.shape))
+    kept = np.ones(len(sizes), bool)
+    kept[pair] = False
+    joined = (sizes[pair] @ centres[pair] / sizes[pair].sum()).astype(np.float32)
+    return np.vstack([centres[kept], joined]), np.append(sizes[kept], sizes[pair].sum())

@@ -1,7 +1,7 @@
 """The papers' model as an estimator in scikit-learn's manner."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -42,6 +42,12 @@ class HierarchicalMixture(Settings):
         self.parameters_, self.history_ = training.run(start), training.history
         self.labels_ = training.best
         return self
+
+    def with_settings(self, **changes: Any) -> Self:
+        """The same fitted model, to be used with other settings, such as another weight for regions."""
+        model = replace(self, **changes)
+        model.parameters_, model.history_ = self.parameters_, self.history_
+        return model
 
     def membership(self, works: Observations) -> Membership:
         return Membership.of(self.parameters_, self, self._checked(works))

@@ -95,6 +95,7 @@ class Expectation:
     """What the model believes about one block of works.
 
     works, clusters: (pairs,) the pairs that were kept, ordered by work.
+    firsts: (block,) each work's first pair.
     posterior, log_posterior: (pairs,) P(c | D).
     level_weights: (pairs, levels) P(l | c, d) in Model I and P(l | c) in Model II.
     log_likelihood: (block,) log P(D).
@@ -118,10 +119,21 @@ class Expectation:
         kept = joint[self.works, columns].astype(np.float64)
         if settings.model == "I":
             kept += self._fit_level_weights()
-        evidence = np.logaddexp.reduceat(kept, np.searchsorted(self.works, np.arange(len(block))))
+        self.firsts = np.searchsorted(self.works, np.arange(len(block)))
+        evidence = np.logaddexp.reduceat(kept, self.firsts)
         self.log_posterior = kept - evidence[self.works]
         self.posterior = np.exp(self.log_posterior).astype(np.float32)
         self.log_likelihood = evidence + settings.region_weight * np.bincount(block.owners, peaks, len(block))
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """The pairs by work, and within a work the likeliest first."""
+        return np.lexsort((-self.log_posterior, self.works))
+
+    @property
+    def best(self) -> np.ndarray:
+        """Each work's likeliest cluster."""
+        return self.clusters[self.order[self.firsts]]
 
     @cached_property
     def _items(self) -> tuple[Items, Items]:
@@ -139,7 +151,9 @@ class Expectation:
         regions, pairs = entries(self.block.offsets)
         nodes = self.tree.rows[paths].take(pairs, axis=0)
         emitted = self._densities.take(nodes * self._densities.shape[1] + regions[:, None])
-        return words, Items(pairs, regions, np.ones(len(pairs), np.float32), self.settings.region_weight, nodes, emitted)
+        return words, Items(
+            pairs, regions, np.ones(len(pairs), np.float32), self.settings.region_weight, nodes, emitted
+        )
 
     def _fit_level_weights(self) -> np.ndarray:
         """Fit P(l | c, d) by EM, starting from the cluster's. Returns each pair's gain in log likelihood."""
@@ -203,7 +217,8 @@ def expectations(
 ) -> Iterator[tuple[np.ndarray, Expectation]]:
     """The rows of each block of `works`, and its E-step. `candidates` (works, k) limits each work's clusters."""
     clusters = len(parameters.priors)
-    if candidates is None and clusters > max(MAX_CLUSTERS_TRIED, settings.top_clusters) and works.vectors.any():
+    guided = settings.vector_precision and works.vectors.any()
+    if candidates is None and guided and clusters > max(MAX_CLUSTERS_TRIED, settings.top_clusters):
         candidates = _shortlist(parameters, works.vectors, settings.top_clusters)
     if candidates is None:
         tree = Subtree(parameters, np.arange(clusters), works.words_used)

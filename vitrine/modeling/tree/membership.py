@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from vitrine.modeling.tree.expectation import Expectation, expectations
+from vitrine.modeling.tree.expectation import expectations
 from vitrine.modeling.tree.observations import Observations
 from vitrine.modeling.tree.parameters import Parameters
 from vitrine.modeling.tree.settings import Settings
@@ -27,30 +27,19 @@ class Membership:
     log_likelihood: np.ndarray
 
     @classmethod
-    def empty(cls, parameters: Parameters, settings: Settings, works: int) -> Self:
-        shape = works, min(settings.top_clusters, len(parameters.priors))
-        levels = parameters.level_weights.shape[1] if settings.model == "I" else 0
-        weights = np.zeros((*shape, levels), np.float32)
-        return cls(np.zeros(shape, np.int32), np.zeros(shape, np.float32), weights, np.zeros(works))
-
-    @classmethod
     def of(
         cls, parameters: Parameters, settings: Settings, works: Observations, candidates: np.ndarray | None = None
     ) -> Self:
-        membership = cls.empty(parameters, settings, len(works))
-        for rows, expectation in expectations(parameters, replace(settings, negligible=0), works, candidates):
-            membership.record(rows, expectation)
-        return membership
-
-    def record(self, rows: np.ndarray, expectation: Expectation) -> None:
-        order = np.lexsort((-expectation.log_posterior, expectation.works))
-        firsts = np.searchsorted(expectation.works, np.arange(len(rows)))
-        cells = rows[expectation.works], np.arange(len(order)) - firsts[expectation.works]
-        self.clusters[rows] = expectation.clusters[order[firsts], None]
-        self.clusters[cells] = expectation.clusters[order]
-        self.chances[cells] = expectation.posterior[order]
-        self.level_weights[cells] = expectation.level_weights[order, : self.level_weights.shape[2]]
-        self.log_likelihood[rows] = expectation.log_likelihood
+        shape = len(works), min(settings.top_clusters, len(parameters.priors))
+        levels = parameters.level_weights.shape[1] if settings.model == "I" else 0
+        clusters, chances = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
+        weights, log_likelihood = np.zeros((*shape, levels), np.float32), np.zeros(len(works))
+        for rows, found in expectations(parameters, replace(settings, negligible=0), works, candidates):
+            cells = rows[found.works], np.arange(len(found.works)) - found.firsts[found.works]
+            clusters[rows] = found.best[:, None]
+            clusters[cells], chances[cells] = found.clusters[found.order], found.posterior[found.order]
+            weights[cells], log_likelihood[rows] = found.level_weights[found.order, :levels], found.log_likelihood
+        return cls(clusters, chances, weights, log_likelihood)
 
     @property
     def best(self) -> np.ndarray:

@@ -15,7 +15,7 @@ class TreeOptions:
 
     model: str = "II"
     depth: int | None = None
-    branching: int = 4
+    branching: int = 8
     features: str = "both"
     covariance: str = "diagonal"
     shape: str = "data"

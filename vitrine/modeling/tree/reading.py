@@ -1,5 +1,6 @@
 """From works as the catalogue has them to the arrays that the model sees."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,10 +11,9 @@ from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.corpus import Corpus
 from vitrine.modeling.tree.guide import Batch, Guide
 from vitrine.modeling.tree.observations import Observations
-from vitrine.modeling.tree.vocabulary import OTHER, SUBJECT, Vocabulary
+from vitrine.modeling.tree.vocabulary import Role, Vocabulary
 
-BATCH = 4096
-SAMPLE = 20_000
+BATCH = 8192
 
 
 @dataclass(frozen=True)
@@ -45,22 +45,29 @@ class Reader:
     guide: Guide
 
     @classmethod
-    def fit(cls, corpus: Corpus, features: str, most_words: int, rng: np.random.Generator) -> Self:
-        vocabulary = Vocabulary.fit(corpus if features != "regions" else [], most_words)
-        sample = [corpus[row] for row in np.sort(rng.permutation(len(corpus))[:SAMPLE]).tolist()]
+    def fit(cls, sample: Corpus, features: str, most_words: int, seed: int) -> tuple[Self, np.ndarray]:
+        """Also returns the points among which the top of the tree is to be chosen, one for each work."""
+        vocabulary = Vocabulary.fit(sample if features != "regions" else [], most_words)
         if features == "words":
             sample = [replace(document, regions=None, encoding=None) for document in sample]
         pictures = [document.regions["features"] for document in sample if document.regions is not None]
         whitening = Whitening.fit(np.concatenate(pictures) if pictures else np.zeros((0, 0)))
         if features == "regions":
             sample = [replace(document, text={}) for document in sample]
-        return cls(vocabulary, whitening, Guide.fit(_batch(sample, vocabulary, whitening), rng))
+        guide, points = Guide.fit(_batch(sample, vocabulary, whitening), np.random.default_rng(seed))
+        return cls(vocabulary, whitening, guide), points
 
-    def read(self, documents: Corpus) -> Observations:
-        batches = []
+    def with_branches(self, branches: np.ndarray) -> Self:
+        return replace(self, guide=replace(self.guide, branches=branches))
+
+    def batches(self, documents: Corpus) -> Iterator[Observations]:
+        """At least one, which may be empty."""
         for start in range(0, max(len(documents), 1), BATCH):
             batch = _batch(documents[start : start + BATCH], self.vocabulary, self.whitening)
-            batches.append(replace(batch.works, words=batch.sightings.counts(), vectors=self.guide(batch)))
+            yield replace(batch.works, words=batch.sightings.counts(), vectors=self.guide(batch))
+
+    def read(self, documents: Corpus) -> Observations:
+        batches = list(self.batches(documents))
         return Observations(
             sparse.vstack([works.words for works in batches], format="csr"),
             np.concatenate([works.regions for works in batches]),
@@ -85,7 +92,7 @@ def _batch(documents: Corpus, vocabulary: Vocabulary, whitening: Whitening) -> B
     regions = [d.regions["features"] if d.regions is not None and none.shape[1] else none for d in documents]
     sightings = vocabulary.sightings(document.terms for document in documents)
     works = Observations(
-        sightings.counts([SUBJECT, OTHER]),
+        sightings.counts(~Role.TAG),
         whitening(np.concatenate([none, *regions], dtype=np.float32)),
         np.cumsum([0, *map(len, regions)]),
         np.zeros((len(documents), 0), np.float32),

@@ -19,6 +19,7 @@ class Settings:
     model: "I" gives each work its own level weights (equation 1), "II" each cluster (equation 2).
     depth: levels below the root; None sizes the tree to the number of works.
     branching: children of a node: on average where `shape` is "data", exactly where it is "fixed".
+    leaf_size: works in a typical leaf, where `depth` is None; None suits it to the number of works.
     shape: "data" splits, merges and prunes by held-out likelihood; "fixed" is the papers' rigid tree.
     covariance_blocks: groups of feature columns that covary; None is a diagonal covariance.
     scaling: the papers' ways to scale: rounds on random "subsets", membership kept for the "top" clusters,
@@ -33,7 +34,8 @@ class Settings:
 
     model: str = "II"
     depth: int | None = None
-    branching: int = 4
+    branching: int = 8
+    leaf_size: float | None = None
     shape: str = "data"
     covariance_blocks: Sequence[Sequence[int]] | None = None
     scaling: str = "none"
@@ -50,7 +52,15 @@ class Settings:
 
     def __post_init__(self) -> None:
         check_choices(self, CHOICES)
-        least = {"branching": 2, "top_clusters": 1, "max_passes": 1, "depth": 0, "refits": 0, "smoothing": 0}
+        least = {
+            "branching": 2,
+            "leaf_size": 1,
+            "top_clusters": 1,
+            "max_passes": 1,
+            "depth": 0,
+            "refits": 0,
+            "smoothing": 0,
+        }
         for name, bound in (least | {"word_weight": 0, "region_weight": 0, "vector_precision": 0}).items():
             if (value := getattr(self, name)) is not None and not value >= bound:
                 raise ValueError(f"{name} must be at least {bound}, not {value!r}.")

@@ -15,31 +15,39 @@ from vitrine.modeling.tree.parameters import Parameters
 from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.topology import Topology
 
-LARGEST_TYPICAL_LEAF = 60
-LARGEST_LEAF = 130
+LARGEST_TYPICAL_LEAF = 50
+# A leaf of this many times the typical size is split.
+DUMP = 2.5
 # Levels of up to this many groups exchange works across parents as they are made; finer ones leave that to EM.
 MAX_GROUPS_REFINED = 512
 
 
 @dataclass(frozen=True)
 class Sizes:
-    """The depth, and the numbers of works in a leaf, that suit a collection."""
+    """The number of groups at each level below the root, and of works in a leaf, that suit a collection."""
 
-    depth: int
+    groups: tuple[float, ...]
     least: int
     typical: float
     most: float
 
     @classmethod
     def of(cls, works: int, settings: Settings) -> Self:
+        branching = settings.branching
         if (depth := settings.depth) is None:
-            typical = min(max(1.3 * works ** (1 / 3), 3), LARGEST_TYPICAL_LEAF)
-            depth = max(round(math.log(works / typical, settings.branching)), 1)
-            most = min(3 * typical, LARGEST_LEAF)
+            typical = settings.leaf_size or min(max(1.3 * works ** (1 / 3), 3), LARGEST_TYPICAL_LEAF)
+            # A level is added once it would about double the number of groups.
+            depth = max(math.ceil(math.log(works / typical, branching) - 0.3), 1)
         else:
-            typical = max(works / settings.branching**depth, 3)
-            most = 3 * typical
-        return cls(depth, min(max(round(typical / 5), 2), 5), typical, most)
+            typical = max(works / branching**depth, 3)
+        # The first two levels, which are what most visitors see, branch in full. The others share what is left to do.
+        full = [float(branching**level) for level in range(1, min(depth, 3))]
+        rest = np.geomspace(full[-1] if full else 1, works / typical, depth - len(full) + 1)[1:]
+        return cls((*full, *rest.tolist()), min(max(round(typical / 5), 2), 5), typical, DUMP * typical)
+
+    @property
+    def depth(self) -> int:
+        return len(self.groups)
 
 
 class Draft:
@@ -115,12 +123,11 @@ class Shaper:
         branching, typical = self.settings.branching, self.sizes.typical
         if self.settings.shape == "fixed":
             return np.minimum(branching, sizes // self.sizes.least)
-        budget = len(self.sketches) / typical if level == self.sizes.depth else branching**level
         # Sainte-Laguë's rule: the works for each child, were the leaf to get a second, a third, …
         claims = sizes[:, None] / np.arange(1.5, 2 * branching)
         claims[claims < 0.75 * typical] = 0
         claims[sizes >= 2 * typical, 0] = np.inf
-        granted = np.argsort(-claims, axis=None, kind="stable")[: max(round(budget) - groups, 0)]
+        granted = np.argsort(-claims, axis=None, kind="stable")[: max(round(self.sizes.groups[level - 1]) - groups, 0)]
         return 1 + np.bincount(granted[claims.ravel()[granted] > 0] // claims.shape[1], minlength=len(sizes))
 
     def _split(self, draft: Draft, leaf: int, most: int) -> None:

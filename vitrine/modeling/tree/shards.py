@@ -7,31 +7,32 @@ import numpy as np
 
 from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.tree.expectation import expectations
-from vitrine.modeling.tree.membership import Membership
 from vitrine.modeling.tree.observations import Observations
 from vitrine.modeling.tree.parameters import Parameters, Statistics
 from vitrine.modeling.tree.settings import Settings
 
 SHARD_WORKS = 2**15
 
-# Given a request and the shards, yields `shard_statistics(request, shard)` for each shard, in order.
+# Given a request and the shards, yields `shard_statistics(request, *run)` for runs of consecutive shards, in order.
 MapShards = Callable[[Bundle, Sequence[Bundle]], Iterable[Bundle]]
 
 
-def shard_statistics(request: Bundle, shard: Bundle) -> Bundle:
-    """The expected counts of one shard, and its works' clusters. It needs nothing but its two arguments."""
+def shard_statistics(request: Bundle, *shards: Bundle) -> Bundle:
+    """The expected counts of some shards together, and their works' clusters. It needs nothing but its arguments."""
     parameters, settings = Parameters.from_bundle(unnest("parameters", request)), Settings(**request["settings"])
-    works = Observations.from_bundle(shard)
-    candidates = request["candidates"][shard["first"] :][: len(works)] if "candidates" in request else None
-    totals, membership = Statistics.zeros(parameters), Membership.empty(parameters, settings, len(works))
-    for rows, expectation in expectations(parameters, settings, works, candidates):
-        expectation.add_to(totals)
-        membership.record(rows, expectation)
-    return totals.to_bundle() | {"best": membership.best}
+    totals, best = Statistics.zeros(parameters), []
+    for shard in shards:
+        works = Observations.from_bundle(shard)
+        candidates = request["candidates"][shard["first"] :][: len(works)] if "candidates" in request else None
+        best.append(np.empty(len(works), np.int32))
+        for rows, expectation in expectations(parameters, settings, works, candidates):
+            expectation.add_to(totals)
+            best[-1][rows] = expectation.best
+    return totals.to_bundle() | {"best": np.concatenate(best)}
 
 
 def map_here(request: Bundle, shards: Sequence[Bundle]) -> Iterable[Bundle]:
-    return (shard_statistics(request, shard) for shard in shards)
+    return [shard_statistics(request, *shards)]
 
 
 class Step(NamedTuple):
@@ -57,7 +58,7 @@ class Shards:
         for result in self.map_shards(request, self.bundles):
             totals.add(result)
             best.append(np.array(result["best"]))
-        if len(best) != len(self.bundles):
-            raise ValueError(f"A pass over {len(self.bundles)} shards came back with {len(best)} results.")
+        if (summed := sum(map(len, best))) != self.size:
+            raise ValueError(f"A pass over {self.size} works came back with the sums of {summed}.")
         maximised = parameters.maximised(totals, self.settings.smoothing)
         return Step(maximised, float(totals.log_likelihood[0]) / self.size, np.concatenate(best))

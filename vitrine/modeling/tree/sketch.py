@@ -60,8 +60,9 @@ class Sketcher:
         words = Projection.fit(_weighted(works.words, rarity), WORD_DIMENSIONS)
         return cls(rarity, waves, words, Projection.fit(_pooled(works, waves), REGION_DIMENSIONS))
 
-    def weighted(self, words: sparse.csr_array) -> sparse.csr_array:
-        return _weighted(words, self.rarity)
+    def weighted(self, words: sparse.csr_array, power: float = 1) -> sparse.csr_array:
+        """Counts times their words' rarity to this power, as unit vectors."""
+        return _weighted(words, self.rarity**power)
 
     def pooled(self, works: Observations) -> np.ndarray:
         return _pooled(works, self.waves)
@@ -87,8 +88,9 @@ class Sketcher:
 
 
 def _weighted(words: sparse.csr_array, rarity: np.ndarray) -> sparse.csr_array:
-    weighted = sparse.csr_array(words * rarity)
-    return sparse.csr_array(weighted / np.maximum(np.sqrt((weighted**2).sum(1)), 1e-12)[:, None])
+    values, rows = words.data * rarity[words.indices], np.repeat(np.arange(words.shape[0]), np.diff(words.indptr))
+    values /= np.maximum(np.sqrt(np.bincount(rows, values**2)), 1e-12)[rows]
+    return sparse.csr_array((values, words.indices, words.indptr), shape=words.shape)
 
 
 def _pooled(works: Observations, waves: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from vitrine.modeling.corpus import Corpus
+from vitrine.modeling.corpus import Corpus, Document
 from vitrine.modeling.tree.scores import annotation_scores
 
 if TYPE_CHECKING:
@@ -43,12 +43,15 @@ def lot(text: str) -> float:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=4).digest()) / 2**32
 
 
-def held_out(corpus: Corpus) -> np.ndarray:
-    """A mask of the works that no tree learns from. It goes by id, so that versions are scored on the same works."""
-    lots = np.array([lot(str(document.id)) for document in corpus])
-    if len(lots) < MIN_WORKS:
-        return np.zeros(len(lots), bool)
-    return lots < min(HELD_OUT_SHARE, MAX_HELD_OUT / len(lots))
+def divide(corpus: Corpus, most: int) -> tuple[list[Document], list[Document]]:
+    """About `most` works at most to learn from, and a few that no tree learns from.
+
+    Both go by id, so that one version after another learns from the same works and is scored on the same.
+    """
+    held = min(HELD_OUT_SHARE, MAX_HELD_OUT / len(corpus)) if len(corpus) >= MIN_WORKS else 0
+    drawn = [(lot(str(document.id)), document) for document in corpus]
+    training = [document for number, document in drawn if held <= number < held + most / len(corpus)]
+    return training, [document for number, document in drawn if number < held]
 
 
 def summarise(tree: "Tree", documents: Corpus, leaf_sizes: np.ndarray) -> Summary:

@@ -1,6 +1,5 @@
 """The course of a training: grow a tree, run EM, reshape, run EM again, and extinguish what is left too small."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +8,6 @@ from vitrine.modeling.corpus import Progress
 from vitrine.modeling.tree.membership import Membership
 from vitrine.modeling.tree.observations import Observations
 from vitrine.modeling.tree.parameters import Parameters
-from vitrine.modeling.tree.regrouping import regrouped
 from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.shape import Shaper
 from vitrine.modeling.tree.shards import MapShards, Shards
@@ -18,7 +16,6 @@ from vitrine.modeling.tree.topology import Topology
 
 PASSES_BETWEEN_CHANGES = 2
 RESHAPINGS = 3
-MAX_GROUPS_REGROUPED = 64
 # For scaling="top": passes between two estimates of each work's top clusters.
 PASSES_PER_SHORTLIST = 4
 # For scaling="subsets".
@@ -27,10 +24,14 @@ SUBSET_SHARE = 0.5
 
 
 class Start(NamedTuple):
-    """A tree to continue from: its nodes' parents, and the cluster of each work that is about to be fitted."""
+    """A tree to begin with: its nodes' parents, and the cluster of each work that is about to be fitted.
+
+    A `finished` tree is changed as little as its works allow. Any other is the top of the tree, and is deepened.
+    """
 
     parents: np.ndarray
     clusters: np.ndarray
+    finished: bool = False
 
 
 class Training:
@@ -44,30 +45,28 @@ class Training:
         self.history: list[float] = []
 
     def run(self, start: Start | None) -> Parameters:
-        if start is None:
-            self._grow()
-        else:
+        finished = start is not None and start.finished
+        if start is not None:
             self.parameters = self.parameters.reshaped(Topology(start.parents), np.zeros(len(start.parents), int))
             self.parameters, self.best = self.shaper.extinguish(self.parameters, start.clusters)
+        if not finished:
+            self._grow()
         self._settle()
         if self.settings.shape == "data":
-            self._reshape(merge=start is None)
-        if self.settings.scaling == "subsets":
+            self._reshape(finished)
+        # A finished tree gets no more passes than it needs, so that groups stay as their curators know them.
+        if not finished and self.settings.scaling == "subsets":
             self._rounds()
-        else:
-            # Few passes after a warm start, so that groups stay as their curators know them.
-            self._passes(self.settings.max_passes if start is None else PASSES_BETWEEN_CHANGES)
+        elif not finished or not self.history:
+            self._passes(1 if finished else self.settings.max_passes)
         self._extinguish()
         return self.parameters
 
     def _grow(self) -> None:
-        depth, branching = self.shaper.sizes.depth, self.settings.branching
-        regrouped_at = min(int(math.log(MAX_GROUPS_REGROUPED + 0.5, branching)), depth)
-        for level in range(1, depth + 1):
+        depth = self.shaper.sizes.depth
+        for level in range(self.parameters.topology.levels, depth + 1):
             self.progress("Growing the tree", level - 1, depth)
             self.parameters, self.best = self.shaper.deepen(self.parameters, self.best, level)
-            if self.settings.shape == "data" and level == regrouped_at and len(self.parameters.priors) > 1:
-                self.parameters = regrouped(self.parameters, self.best, self.works, self.shaper.sketches, branching)
             if self.settings.scaling == "deepen" and level < depth:
                 self._settle()
                 self._passes(PASSES_BETWEEN_CHANGES)
@@ -103,12 +102,12 @@ class Training:
                 self.parameters, last = parameters, likelihood
                 self._report(likelihood)
 
-    def _reshape(self, merge: bool) -> None:
+    def _reshape(self, finished: bool) -> None:
         for number in range(RESHAPINGS):
-            self._passes(PASSES_BETWEEN_CHANGES)
+            self._passes(1 if finished else PASSES_BETWEEN_CHANGES)
             before = self.parameters.topology.parents
             changed = self.shaper.extinguish(self.parameters, self.best)
-            if merge and number == 0:
+            if not finished and number == 0:
                 changed = self.shaper.merge_twins(*changed)
             changed = self.shaper.split_dumps(*changed)
             if np.array_equal(changed[0].topology.parents, before):

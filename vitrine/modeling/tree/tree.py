@@ -10,28 +10,38 @@ from scipy import sparse
 
 from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.corpus import Corpus, Document, Progress, no_progress
-from vitrine.modeling.tree import information
+from vitrine.modeling.tree import branches, information
 from vitrine.modeling.tree.estimator import HierarchicalMixture
+from vitrine.modeling.tree.membership import Membership
 from vitrine.modeling.tree.observations import Observations, distribution
 from vitrine.modeling.tree.options import TreeOptions
 from vitrine.modeling.tree.parameters import Parameters
 from vitrine.modeling.tree.placement import Placement
 from vitrine.modeling.tree.reading import Reader
+from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.shape import Sizes
 from vitrine.modeling.tree.shards import MapShards, map_here
-from vitrine.modeling.tree.summary import Summary, held_out, summarise
+from vitrine.modeling.tree.summary import Summary, divide, summarise
 from vitrine.modeling.tree.training import Start
 
 # Measured on held-out works; docs/model.md says how.
 WEIGHTS: dict[str, Any] = {"word_weight": 0.3, "region_weight": 0.1, "vector_precision": 150.0}
+# For a picture alone. Without the encoder, a vector that lacks the record misleads more than it tells.
+PICTURE_WEIGHTS: dict[str, Any] = {"region_weight": 0.5, "vector_precision": 0.0}
+ENCODED_PICTURE_WEIGHTS: dict[str, Any] = {"region_weight": 0.1, "vector_precision": 25.0}
 MAX_WORDS = 8000
+# The vocabulary and the works' vectors are learned from this many works.
+SAMPLE = 20_000
+# A larger collection gets a tree of the size that suits it, learned from this many of its works.
+MAX_TRAINING_WORKS = 200_000
+LEAST_SAMPLED_LEAF = 16
 # A word that is nearly always inferred as a hypernym, such as "external body part", is not shown to people.
 MIN_WRITTEN_SHARE = 0.2
 # The table of P(word | node) is dense, so a very large tree gets a smaller vocabulary.
 MAX_WORD_CELLS = 25_000_000
 # A collection that has changed size by more than this factor needs a tree of another size.
 MAX_GROWTH = 1.6
-OWN = ("size", "informative", "summary")
+OWN = ("size", "newest", "informative", "summary")
 
 
 @dataclass
@@ -40,7 +50,8 @@ class Tree:
     reader: Reader
     model: HierarchicalMixture
     size: int
-    informative: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # a mask over the vocabulary
+    newest: int  # the highest id among its works
+    informative: np.ndarray  # a mask over the vocabulary
     summary: Summary = field(default_factory=dict)
 
     @classmethod
@@ -55,34 +66,50 @@ class Tree:
         """Train on all but a few held-out works. The groups of `previous` are the starting point where they suit."""
         if not corpus:
             raise ValueError("There are no works to train on.")
-        options, hidden = options or TreeOptions(), held_out(corpus)
-        training = [document for document, held in zip(corpus, hidden, strict=True) if not held]
-        model = _estimator(options)
-        leaves = len(training) / Sizes.of(len(training), model).typical
-        most_words = min(MAX_WORDS, int(MAX_WORD_CELLS / leaves * (1 - 1 / options.branching)))
+        options = options or TreeOptions()
+        rng, (training, tested) = np.random.default_rng(options.seed), divide(corpus, MAX_TRAINING_WORKS)
+        model = _estimator(options, len(training), len(corpus) - len(tested))
+        sizes = Sizes.of(len(training), model)
+        most_words = min(MAX_WORDS, int(MAX_WORD_CELLS / (1 + sum(sizes.groups))))
         progress("Reading the works", 0, 2)
-        reader = Reader.fit(training, options.features, most_words, np.random.default_rng(options.seed))
+        sampled = np.sort(rng.permutation(len(training))[:SAMPLE])
+        reader, points = Reader.fit(
+            [training[row] for row in sampled.tolist()], options.features, most_words, options.seed
+        )
         progress("Reading the works", 1, 2)
-        tree, start = cls(options, reader, model, len(corpus)), None
-        if previous is not None and previous._suits(tree):
-            start = Start(previous.parents, previous.place(training).membership.best)
-        works = reader.read(training)
+
+        new = np.array([previous is None or document.id > previous.newest for document in training])
+        if previous is not None and previous._suits(options, len(corpus), new):
+            clusters = previous.place(training).membership.best
+            known = ~new[sampled]
+            old = branches.inherited(points[known], previous.branch_of[clusters[sampled][known]])
+            added = branches.added(old, points, ~known, sizes, rng)
+            reader = reader.with_branches(np.vstack([old, added]))
+            works = reader.read(training)
+            fresh = reader.guide.branch_of(works.vectors) - len(old)
+            clusters = np.where(fresh >= 0, len(previous.leaves) + fresh, clusters)
+            start = Start(np.append(previous.parents, np.zeros(len(added), int)), clusters, finished=True)
+        else:
+            reader = reader.with_branches(branches.chosen(points, sizes, model, rng))
+            works = reader.read(training)
+            start = Start(np.array([-1] + [0] * len(reader.guide.branches)), reader.guide.branch_of(works.vectors))
         model.fit(works, start=start, progress=progress, map_shards=map_shards or map_here)
+
         progress("Scoring the tree", 0, 1)
         groups = model.parameters_.topology.level(information.GROUPS)[model.labels_]
-        tree.informative = ~information.uninformative(works.words, groups)
-        tested = [corpus[row] for row in np.flatnonzero(hidden).tolist()]
-        tree.summary = summarise(tree, tested, np.bincount(model.labels_)) | {"warm_start": start is not None}
+        informative = ~information.uninformative(works.words, groups)
+        tree = cls(options, reader, model, len(corpus), max(document.id for document in corpus), informative)
+        tree.summary = summarise(tree, tested, np.bincount(model.labels_)) | {"warm_start": start.finished}
         return tree
 
-    def _suits(self, new: "Tree") -> bool:
-        """Whether the new tree has this one's options, about its size, and the same kinds of feature."""
-        return (
-            self.options == new.options
-            and 1 / MAX_GROWTH <= new.size / self.size <= MAX_GROWTH
-            and self.reader.whitening.mean.shape == new.reader.whitening.mean.shape
-            and self.reader.guide.encoding_width == new.reader.guide.encoding_width
-        )
+    def _suits(self, options: TreeOptions, size: int, new: np.ndarray) -> bool:
+        """Whether a tree of these options and this many works, of which some are `new`, can start from this one."""
+        return self.options == options and size * MAX_GROWTH >= self.size and (~new).mean() * MAX_GROWTH >= 1
+
+    @property
+    def branch_of(self) -> np.ndarray:
+        """The node at the top level above each cluster."""
+        return self.parameters.topology.paths[:, :2][:, -1]
 
     @property
     def parameters(self) -> Parameters:
@@ -116,12 +143,17 @@ class Tree:
         return [self.vocabulary[column] for column in np.flatnonzero(~self.informative)]
 
     def place(self, documents: Corpus) -> Placement:
-        works = self.reader.read(documents)
-        return Placement.of(self.parameters, self.model.membership(works), works.vectors)
+        """The works are read a batch at a time, so that only the result grows with their number."""
+        return Placement.joined(map(self._place, self.reader.batches(documents)), len(documents))
+
+    def _place(self, works: Observations) -> Placement:
+        membership, points = self.model.membership(works), self.reader.guide.without_branches(works.vectors)
+        leaves = self.leaves[membership.clusters[:, :2]].astype(np.int32)
+        typicality = np.exp(-np.square(works.vectors - self.parameters.centres[membership.best]).sum(1))
+        return Placement(leaves[:, 0], leaves[:, -1], typicality, points.astype(np.float16), membership)
 
     def points(self, documents: Corpus) -> np.ndarray:
-        """A vector for each work, close for works that the tree would put together."""
-        return self.reader.read(documents).vectors
+        return self.place(documents).points
 
     def query(self, keys: Iterable[str] = (), regions: np.ndarray | None = None) -> Observations:
         """Words and regions' features as a query for `model.rank`, `model.sample` or `model.illustrate`.
@@ -148,12 +180,28 @@ class Tree:
 
     def annotate(self, documents: Corpus, strategy: str = "average", training: Corpus | None = None) -> np.ndarray:
         """P(word | picture) by equation 5: (documents, vocabulary). The documents' text is not looked at."""
-        pictures = self.reader.read([replace(document, text={}, terms=()) for document in documents])
-        return self.model.predict_words(pictures, strategy, None if training is None else self.reader.read(training))
+        known = None if training is None else self.reader.read(training)
+        return self._viewer.predict_words(self._pictures(documents), strategy, known)
+
+    def place_pictures(self, documents: Corpus) -> Membership:
+        """The clusters that the works' pictures point to, as for a visitor's upload. `leaves` has their nodes."""
+        return self._viewer.membership(self._pictures(documents))
 
     def region_words(self, document: Document) -> np.ndarray:
         """P(word | region) over the informative words, for each of the work's regions: (regions, vocabulary)."""
-        return distribution(self.model.region_words(self.reader.read([document])) * self.informative)
+        if document.terms:
+            chances = self.model.region_words(self.reader.read([document]))
+        else:
+            chances = self._viewer.region_words(self._pictures([document]))
+        return distribution(chances * self.informative)
+
+    def _pictures(self, documents: Corpus) -> Observations:
+        return self.reader.read([replace(document, text={}, terms=()) for document in documents])
+
+    @property
+    def _viewer(self) -> HierarchicalMixture:
+        weights = ENCODED_PICTURE_WEIGHTS if self.reader.guide.encoding_width else PICTURE_WEIGHTS
+        return self.model.with_settings(**weights)
 
     def to_bundle(self) -> Bundle:
         own = {name: getattr(self, name) for name in OWN} | {"options": asdict(self.options)}
@@ -166,8 +214,10 @@ class Tree:
         return cls(TreeOptions(**bundle["options"]), reader, model, *(bundle[name] for name in OWN))
 
 
-def _estimator(options: TreeOptions) -> HierarchicalMixture:
+def _estimator(options: TreeOptions, sampled: int, works: int) -> HierarchicalMixture:
     shared = {name: getattr(options, name) for name in ("model", "depth", "branching", "shape", "scaling")}
+    if sampled < works:
+        shared["leaf_size"] = max(Sizes.of(works, Settings()).typical * sampled / works, LEAST_SAMPLED_LEAF)
     blocks = _feature_blocks() if options.covariance == "block" else None
     return HierarchicalMixture(**shared | WEIGHTS, covariance_blocks=blocks, random_state=options.seed)
 

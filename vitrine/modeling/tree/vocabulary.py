@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from enum import IntFlag
 from functools import cached_property
 from typing import Self
 
@@ -15,9 +16,26 @@ from vitrine.modeling.corpus import Corpus, Term
 HYPERNYM_DECAY = 0.6
 # A longer record is scaled down to this many words, so that an essay doesn't outvote its neighbours' titles.
 MAX_WORDS_PER_WORK = 24.0
-# Kinds of field: those that say what a work shows, its tags, and the rest.
-SUBJECT, TAG, OTHER = range(3)
-KINDS = {"title": SUBJECT, "description": SUBJECT, "object_name": SUBJECT, "tags": TAG}
+
+
+class Role(IntFlag):
+    """What a field's words say of a work."""
+
+    SUBJECT = 1
+    KIND = 2
+    TAG = 4
+    OTHER = 8
+    ANY = 15
+
+
+ROLES = {
+    "title": Role.SUBJECT,
+    "description": Role.SUBJECT,
+    "object_name": Role.SUBJECT | Role.KIND,
+    "classification": Role.KIND,
+    "medium": Role.KIND,
+    "tags": Role.TAG,
+}
 
 
 @dataclass(frozen=True)
@@ -54,14 +72,15 @@ class Vocabulary:
 
     def sightings(self, records: Iterable[Sequence[Term]]) -> "Sightings":
         lists, column_of = list(records), self.columns.get
+        role_of, other = {field: int(role) for field, role in ROLES.items()}.get, int(Role.OTHER)
         terms = [term for record in lists for term in record]
         columns = np.array([column_of(term.key, -1) for term in terms], np.int32)
         depths = np.array([term.depth for term in terms], np.int8)
-        kinds = np.array([KINDS.get(term.field, OTHER) for term in terms], np.int8)
+        roles = np.array([role_of(term.field, other) for term in terms], np.int8)
         cells = np.repeat(np.arange(len(lists)), list(map(len, lists))) * len(self.keys) + columns
         order = np.argsort(cells * 128 + depths)
         order = order[columns[order] >= 0]
-        return Sightings((len(lists), len(self.keys)), cells[order], depths[order], kinds[order])
+        return Sightings((len(lists), len(self.keys)), cells[order], depths[order], roles[order])
 
 
 @dataclass(frozen=True)
@@ -71,11 +90,11 @@ class Sightings:
     shape: tuple[int, int]
     cells: np.ndarray
     depths: np.ndarray
-    kinds: np.ndarray
+    roles: np.ndarray
 
-    def counts(self, kinds: Sequence[int] = (SUBJECT, TAG, OTHER)) -> sparse.csr_array:
-        """(records, vocabulary), from fields of these kinds. A word counts once, however many fields repeat it."""
-        chosen = np.flatnonzero(np.isin(self.kinds, kinds))
+    def counts(self, roles: Role = Role.ANY) -> sparse.csr_array:
+        """(records, vocabulary), from fields with these roles. A word counts once, however many fields repeat it."""
+        chosen = np.flatnonzero(self.roles & int(roles))
         chosen = chosen[np.diff(self.cells[chosen], prepend=-1) > 0]
         rows, columns = np.divmod(self.cells[chosen], max(self.shape[1], 1))
         weights = HYPERNYM_DECAY ** self.depths[chosen].astype(np.float32)
