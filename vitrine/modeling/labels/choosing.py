@@ -97,7 +97,7 @@ class Search:
         for _ in range(MOST_PHRASES - 1):
             lists = _best(longer for shorter in lists[:BEAM] for longer in self._extended(shorter, parts))
             found += lists[: 2 * BEAM]
-        return _best(self._worded(candidate) for candidate in _best(found)[: 6 * BEAM])
+        return _best(filter(None, map(self._worded, _best(found)[: 6 * BEAM])))
 
     def _phrases(self) -> list[Candidate]:
         heads = [self._scored(((trait,),), evidence) for trait, evidence in self.traits.items() if trait.alone]
@@ -144,16 +144,16 @@ class Search:
         costs = dict(cost for phrase in phrases for cost in _costs(phrase))
         return Candidate(merit - sum(costs.values()), phrases, evidence)
 
-    def _worded(self, candidate: Candidate) -> Candidate:
-        """With its largest part first, and marked down for length."""
+    def _worded(self, candidate: Candidate) -> Candidate | None:
+        """With its largest part first, and marked down for length; None if it is too long."""
 
         def size(phrase: Phrase) -> int:
             return self.holders(phrase).bit_count()
 
         phrases = tuple(sorted(candidate.phrases, key=size, reverse=True))
         letters = len(wording.worded(phrases))
-        excess = EACH_LETTER_OVER * max(0, letters - SHORT) + (letters > LONGEST)
-        return Candidate(candidate.merit - excess, phrases, candidate.evidence)
+        excess = EACH_LETTER_OVER * max(0, letters - SHORT)
+        return Candidate(candidate.merit - excess, phrases, candidate.evidence) if letters <= LONGEST else None
 
     def share(self, candidate: Candidate) -> float:
         """How much of the group a label is true of."""

@@ -36,6 +36,7 @@ class _Option(NamedTuple):
     label: Label
     merit: float
     phrases: tuple[Phrase, ...]
+    hedged: bool
 
     @property
     def meaning(self) -> frozenset:
@@ -66,7 +67,8 @@ def label_groups(
     @lru_cache(maxsize=100_000)
     def fits(trait: Trait) -> bool:
         # An attached word is judged in its phrase: "Japanese" alone is a people, but "Japanese prints" are not.
-        return not unfit(trait.alone or f"{trait.attached} {WORKS.alone}")
+        text = trait.alone or f"{trait.attached} {WORKS.alone}"
+        return text.isprintable() and text == text.strip() and not unfit(text)
 
     samples = _samples(len(corpus), parents, members)
     wanted = sorted(set().union(*samples))
@@ -115,6 +117,8 @@ def _samples(
 
 def _implied(option: _Option) -> set[object]:
     """A label's meaning and all that goes without saying below it: under "Chinese scrolls", also "Paintings"."""
+    if option.hedged:
+        return {option.label.text}
     implied: set[object] = {option.meaning, option.label.text}
     for phrase in option.phrases:
         head = wording.head_of(phrase)
@@ -131,8 +135,9 @@ def _options(search: Search, ids: list[int], unfit: Callable[[str], bool]) -> li
         witnesses = [
             [ids[bit] for bit in islice(_bits(search.holders(phrase)), WITNESSES)] for phrase in candidate.phrases
         ]
-        word = wording.hedged if search.share(candidate) < HEDGED_UNDER else wording.worded
-        return _Option(Label(word(candidate.phrases), witnesses), candidate.merit, candidate.phrases)
+        hedged = search.share(candidate) < HEDGED_UNDER
+        text = (wording.hedged if hedged else wording.worded)(candidate.phrases)
+        return _Option(Label(text, witnesses), candidate.merit, candidate.phrases, hedged)
 
     fit = (each for each in map(option, search.candidates()) if not unfit(each.label.text))
     return list(islice(fit, 4 * CANDIDATES))

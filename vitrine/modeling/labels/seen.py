@@ -17,14 +17,14 @@ _GRAY_CHROMA = 7
 _DARK, _PALE = 35, 72
 _OBLONG = 1.5
 _SUBJECT_PROMPTS = {
-    "animals": "animals",
-    "birds": "birds",
-    "buildings": "a building",
-    "carriages": "a carriage",
-    "flowers": "flowers",
-    "horses": "horses",
-    "trees": "a study of trees",
-    "bamboo": "bamboo",
+    "animals": ("animals", "a painting of an animal"),
+    "birds": ("birds", "a painting of birds on a branch"),
+    "buildings": ("a building",),
+    "carriages": ("a carriage",),
+    "flowers": ("flowers", "a painting of flowers and blossoms"),
+    "horses": ("horses", "a painting of a horse"),
+    "trees": ("a study of trees",),
+    "bamboo": ("bamboo",),
 }
 _SITTERS = {"a portrait of a man": "men", "a portrait of a woman": "women", "a portrait of a child": "children"}
 
@@ -57,7 +57,8 @@ def theme_choice(encode_text: TextEncoder | None) -> Choice:
     prompts = dict(glossary.themes().prompts)
     for prompt, name in _SITTERS.items():
         prompts[prompt] += (Trait(Slot.SUBJECT, name, name),)
-    prompts.update({prompt: (Trait(Slot.SUBJECT, name, name),) for name, prompt in _SUBJECT_PROMPTS.items()})
+    for name, asked in _SUBJECT_PROMPTS.items():
+        prompts.update(dict.fromkeys(asked, (Trait(Slot.SUBJECT, name, name),)))
     return Choice(prompts, encode_text)
 
 

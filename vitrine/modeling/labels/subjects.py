@@ -108,7 +108,7 @@ def _subject(term: Term) -> Trait | None:
 def keywords_of(
     document: Document, senseless: Collection[str], foreign: Collection[str], uninformative: Collection[str]
 ) -> Iterator[Trait]:
-    """Short tags as they stand, such as "Horse Riding"; and the words of a title that have no sense, such as "Genji"."""
+    """Short tags as they stand, such as "Horse Riding"; and a title's words that have no sense, such as "Genji"."""
     yield from filter(None, map(_tag_as_it_stands, document.tags))
     sensed = "title" not in senseless
     for title in document.text.get("title", ()):

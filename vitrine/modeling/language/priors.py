@@ -97,6 +97,10 @@ def _museum_odds(synset: Synset, wordnet: WordNet) -> float:
     odds = DEPICTED.get(synset.category, 0)
     if any(sign in definition for sign in _LEGENDS):
         return odds + LEGENDARY * (synset.category == "person")
-    if synset.category != "location" and any(sign in definition for sign in _OUT_OF_PLACE):
+    # A modern namesake is out of place, but not a people whose definition mentions the United States.
+    is_exempt = synset.category == "location" or (
+        synset.category == "person" and not synset.is_instance and "United States" in definition
+    )
+    if not is_exempt and any(sign in definition for sign in _OUT_OF_PLACE):
         odds += OUT_OF_PLACE
     return odds

@@ -80,13 +80,18 @@ def _likeliest(noun: Word, neighbours: list[Word], nearby: set[str], museum: boo
     if len(chances) == 1:
         return next(iter(chances))
     listed = priors.listed_senses(noun.form, wordnet) if museum else {}
+    if called_for := [name for name, cues in listed.items() if cues & nearby]:
+        name = max(called_for, key=lambda name: len(listed[name] & nearby))
+        return next(sense for sense in chances if wordnet.name(sense.offset) == name)
     kinds = [_kinds(other, museum, wordnet) for other in neighbours]
 
     def score(sense: Sense) -> float:
-        above = wordnet.ancestors(sense.offset)
-        below = (own.get(kind, 0) for own, _ in kinds for kind, steps in above.items() if steps)
-        is_hypernym = max((*below, *(inherited.get(sense.offset, 0) for _, inherited in kinds)), default=0)
-        shared = sum(inherited.get(kind, 0) for _, inherited in kinds for kind in above)
+        above = wordnet.ancestors(sense.offset).keys()
+        is_hypernym = shared = 0.0
+        for own, inherited in kinds:
+            for kind in above & inherited.keys():
+                shared += inherited[kind]
+                is_hypernym = max(is_hypernym, inherited[kind] if kind == sense.offset else own[kind])
         return (
             math.log(chances[sense])
             + IS_HYPERNYM * is_hypernym * museum
@@ -94,10 +99,6 @@ def _likeliest(noun: Word, neighbours: list[Word], nearby: set[str], museum: boo
             + SHARED_GLOSS * math.log1p(len(nearby & _signature(sense.offset, wordnet)))
         )
 
-    called_for = [name for name, cues in listed.items() if cues & nearby]
-    if called_for:
-        name = max(called_for, key=lambda name: len(listed[name] & nearby))
-        return next(sense for sense in chances if wordnet.name(sense.offset) == name)
     return max(chances, key=score)
 
 

@@ -93,6 +93,7 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("sses", "shes", "ches", "xes")) else word[:-1]
 
 
+@lru_cache(maxsize=100_000)
 def base_form(word: str) -> str:
     """A folded word in the singular and in American spelling: its key where it has no sense."""
     word = singular(word)

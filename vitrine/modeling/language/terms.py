@@ -13,7 +13,7 @@ from vitrine.modeling.language.spelling import base_form, fold, words
 from vitrine.modeling.language.tagging import Word
 from vitrine.modeling.language.wordnet import NOUN, Sense, WordNet
 
-REVISION = 3  # Raise it when the same text would give other terms, so that stored analyses are made again.
+REVISION = 4  # Raise it when the same text would give other terms, so that stored analyses are made again.
 WORDNET_FIELDS = ("tags", "title", "description")
 PLAIN_FIELDS = ("artists", "classification", "object_name", "medium", "culture", "period", "department", "extra")
 QUERY = "query"
@@ -53,8 +53,15 @@ def analyse(text: Mapping[str, Sequence[str]], corrections: Mapping[str, str] = 
     return _nearest([*_sensed_terms(tagged, corrections), *plain])
 
 
-def tag_field(field: str, value: str) -> list[Word]:
-    return tagging.tag(value, installed(), caption=field in ("tags", "title") or tagging.is_caption(value))
+def tag_field(field: str, value: str) -> Sequence[Word]:
+    if field == "tags":
+        return _tag_keyword(value, installed())
+    return tagging.tag(value, installed(), caption=field == "title" or tagging.is_caption(value))
+
+
+@lru_cache(maxsize=20_000)
+def _tag_keyword(keyword: str, wordnet: WordNet | None) -> tuple[Word, ...]:
+    return tuple(tagging.tag(keyword, wordnet, caption=True))
 
 
 def query_terms(text: str, corrections: Mapping[str, str] = MappingProxyType({})) -> list[Term]:
