@@ -17,12 +17,13 @@ def themes(hits):
 def printed(*arguments):
     stream = io.StringIO()
     call_command(*arguments, stdout=stream)
-    return json.loads(stream.getvalue())
+    return json.loads(stream.getvalue().splitlines()[-1])
 
 
 def every_page(client, url):
     while url:
         page = client.get(url).json()
+        assert "results" in page, (url, page)
         yield from page["results"]
         url = page["next"]
 
@@ -98,7 +99,7 @@ def test_paging_reaches_everything_once(client, works):
     [
         ("/api/works/nobody", 404, "no such work"),
         ("/api/works/a%00b", 404, "no such work"),
-        ("/api/groups/1", 404, "not been grouped"),
+        ("/api/groups/999999", 404, "group"),
         ("/api/search?limit=9999", 400, "limit"),
         ("/api/search?colour=blue", 400, "not a valid colour"),
         ("/api/search?q=" + "a" * 5000, 400, "at most"),

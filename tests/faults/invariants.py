@@ -7,7 +7,8 @@ from contextlib import nullcontext
 from tests.factories import themed
 from vitrine.collection.models import Work
 from vitrine.jobs.models import Job
-from vitrine.modeling.models import Analysis, Group, ModelVersion, Publication
+from vitrine.modeling import analyses
+from vitrine.modeling.models import Chunk, Group, ModelVersion, Publication
 from vitrine.operations.backups.saving import snapshot
 
 
@@ -48,7 +49,7 @@ def models_are_whole():
             stored = {}
             for digest, data in version.chunks.order_by("position").values_list("digest", "data"):
                 stored.setdefault(digest, hashlib.sha256()).update(data)
-            listed = {digest for part in version.manifest.values() for digest in part.values()}
+            listed = {part["digest"] for part in version.manifest.values()}
             assert listed
             assert listed == {contents.hexdigest() for contents in stored.values()}
             assert version.nodes.count() == version.group_count
@@ -58,14 +59,17 @@ def models_are_whole():
 def check(trial):
     catalogue = [themed(number) for number in range(trial.size)]
     expected = [
-        (fields["identifier"], fields["title"], hashlib.sha256(image).hexdigest()) for fields, image in catalogue
+        (fields["identifier"], fields["title"], None if number in trial.unread else hashlib.sha256(image).hexdigest())
+        for number, (fields, image) in enumerate(catalogue)
     ]
     assert sorted(Work.objects.values_list("identifier", "title", "images__image")) == sorted(expected)
 
     assert dict(Work.objects.exclude(description="").values_list("identifier", "description")) == trial.descriptions
     assert dict(Group.objects.exclude(name="").values_list("pk", "name")) == trial.names
 
-    assert Analysis.objects.filter(method__startswith="regions/", data__isnull=False).count() == trial.size
+    assert analyses.analysed(analyses.REGIONS).count() == trial.size - len(trial.unread | trial.unanalysed)
+    assert {work.identifier for work, _ in analyses.set_aside()} == {expected[n][0] for n in trial.unanalysed}
+    assert not Chunk.objects.filter(version=None).exists()
     assert not Job.objects.filter(state="failed", error="").exists()
     models_are_whole()
     assert ModelVersion.objects.first().work_count == trial.size

@@ -1,5 +1,7 @@
 """The JSON API as a whole: its parts, and one shape for every error."""
 
+from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -26,6 +28,17 @@ class Api(NinjaAPI):
         return schema
 
 
+def as_built(view: Callable[..., Any]) -> Callable[..., Any]:
+    """Sends a view's dict as it is: validating it would take longer than a search. Tests hold it to the schema."""
+
+    @wraps(view)
+    def sent(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        result = view(request, *args, **kwargs)
+        return api.create_response(request, result, status=200) if isinstance(result, dict) else result
+
+    return sent
+
+
 api = Api(
     title="Vitrine",
     version="1",
@@ -36,8 +49,9 @@ api = Api(
 )
 # A shared cache would go on serving a work after it was unpublished.
 api.add_decorator(cache_control(private=True, no_cache=True), mode="view")
-api.add_router("", searches.router)
-api.add_router("", works.router)
+for router in (searches.router, works.router):
+    router.add_decorator(as_built)
+    api.add_router("", router)
 api.add_router("/staff", staff.router)
 
 

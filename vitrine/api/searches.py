@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from django.http import HttpRequest
-from ninja import Field, File, Query, Router, Schema, UploadedFile
+from ninja import Field, File, Query, Router, Schema, Status, UploadedFile
 
 from vitrine.api import lookup, schemas
 from vitrine.limits import heavy
@@ -143,9 +143,9 @@ def similar(
 
 
 @router.post("/uploads", response={201: Upload}, summary="Keep a picture for a while, to search with")
-def upload(request: HttpRequest, image: File[UploadedFile]) -> tuple[int, Any]:
+def upload(request: HttpRequest, image: File[UploadedFile]) -> Status[Any]:
     with heavy():
-        return 201, uploads.store(image.read())
+        return Status(201, uploads.store(image.read()))
 
 
 @router.post("/annotate", response=Annotation, summary="Tags, words, regions and the nearest group for a picture")

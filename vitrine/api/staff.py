@@ -1,11 +1,11 @@
-"""Calls that need a token: records as staff see them, imports, training and publishing. Changes go in the desk's log."""
+"""Calls that need a token: records as staff see them, imports, training and publishing. Changes are logged."""
 
 from typing import Any, Literal
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import Http404, HttpRequest, StreamingHttpResponse
-from ninja import Field, File, Form, Router, Schema, UploadedFile
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 from pydantic import ConfigDict
@@ -92,11 +92,11 @@ def export(request: HttpRequest) -> StreamingHttpResponse:
 
 
 @router.post("/imports", response={202: JobState}, summary="Import a catalogue, or a ZIP of one with its images")
-def start_import(request: HttpRequest, file: File[UploadedFile], options: Form[ImportOptions]) -> tuple[int, Job]:
+def start_import(request: HttpRequest, file: File[UploadedFile], options: Form[ImportOptions]) -> Status[Job]:
     job = jobs.start(uploads.store(file), Options(**options.model_dump(), confined=True), _user(request))
     if not options.dry_run:
         _log(request, f"Started importing {log.quoted(file.name)}")
-    return 202, job
+    return Status(202, job)
 
 
 @router.get("/jobs/{id}", response=JobState, summary="How an import or a training is getting on")
@@ -109,10 +109,10 @@ def job(request: HttpRequest, id: int) -> Job:
 
 
 @router.post("/trainings", response={202: JobState}, summary="Train again, or get the training under way (admins)")
-def start_training(request: HttpRequest) -> tuple[int, Job]:
+def start_training(request: HttpRequest) -> Status[Job]:
     started = training.start(_admin(request))
     _log(request, "Started a training", admins_only=True)
-    return 202, started
+    return Status(202, started)
 
 
 @router.get("/versions", response=list[Version], summary="The stored model versions, newest first (admins)")
@@ -123,7 +123,7 @@ def stored_versions(request: HttpRequest) -> list[dict[str, Any]]:
 
 
 @router.post("/versions/{id}/publish", response={204: None}, summary="Make a version live (admins)")
-def publish(request: HttpRequest, id: int) -> tuple[int, None]:
+def publish(request: HttpRequest, id: int) -> Status[None]:
     _admin(request)
     version = ModelVersion.objects.filter(pk=id).first()
     if version is None:
@@ -131,7 +131,7 @@ def publish(request: HttpRequest, id: int) -> tuple[int, None]:
     with transaction.atomic():
         publishing.publish(version)
         _log(request, f"Published version {version.pk}", admins_only=True)
-    return 204, None
+    return Status(204, None)
 
 
 def _user(request: Any) -> User:

@@ -1,6 +1,6 @@
 """Everything that one version learns from a corpus, as bundles for storage. No database."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import numpy as np
@@ -20,23 +20,20 @@ def fit_around(
     tree: Tree,
     corpus: Corpus,
     progress: Progress,
+    keep: Callable[[str, Bundle], None],
     *,
     encode_text: TextEncoder | None,
     previous_ranker: Ranker | None,
     not_in_labels: Collection[str],
-) -> tuple[dict[str, Bundle], dict[str, Any]]:
-    """The parts of a version with this tree, and their held-out scores."""
-    groups = _groups(tree, corpus, progress, encode_text, not_in_labels)
-    likeness = Likeness.fit(corpus, progress)
+) -> dict[str, Any]:
+    """Hands each part of a version with this tree to `keep`, one at a time, and returns their held-out scores."""
+    keep("works", {"ids": np.array([document.id for document in corpus], np.int64)})
+    keep("tree", tree.to_bundle())
+    keep("groups", _groups(tree, corpus, progress, encode_text, not_in_labels))
+    keep("likeness", Likeness.fit(corpus, progress).to_bundle())
     ranker = Ranker.fit(corpus, tree, encode_text, progress, previous=previous_ranker)
-    parts = {
-        "works": {"ids": np.array([document.id for document in corpus], np.int64)},
-        "tree": tree.to_bundle(),
-        "groups": groups,
-        "likeness": likeness.to_bundle(),
-        "ranker": ranker.to_bundle(),
-    }
-    return parts, {"tree": tree.summary, "ranker": ranker.summary}
+    keep("ranker", ranker.to_bundle())
+    return {"tree": tree.summary, "ranker": ranker.summary}
 
 
 def _groups(

@@ -36,7 +36,7 @@ class _OverWorkers:
         count = min(1 + Worker.objects.alive().filter(queue="default").count(), len(shards))
         # Rounding up favours the trainer, whose share costs no traffic.
         own, *others = (range(*ends) for ends in pairwise(-(-len(shards) * n // count) for n in range(count + 1)))
-        asked = _store(self.run, request) if others else {}
+        asked = _store(self.run, request) if others else None
         parts = [("em_statistics", {"request": asked, "shards": list(map(self._shard, each))}) for each in others]
         with self.run.sharing(parts) as jobs:
             yield shard_statistics(request, *shards[: len(own)])
@@ -44,7 +44,7 @@ class _OverWorkers:
             if job.state != Job.State.DONE:
                 raise work.Failure(_("A worker could not do its share of training: %(error)s") % {"error": job.error})
             yield storage.fetch(job.result)
-        kept = {digest for manifest in self.stored.values() for digest in manifest.values()}
+        kept = {manifest["digest"] for manifest in self.stored.values()}
         Chunk.objects.filter(Q(job=self.run.job) & ~Q(digest__in=kept) | Q(job__in=jobs)).delete()
 
     def _shard(self, number: int) -> storage.Manifest:
@@ -55,7 +55,7 @@ class _OverWorkers:
 
 
 def sum_shard(run: work.Run) -> dict[str, Any]:
-    return _store(run, shard_statistics(*map(storage.fetch, [run.params["request"], *run.params["shards"]])))
+    return dict(_store(run, shard_statistics(*map(storage.fetch, [run.params["request"], *run.params["shards"]]))))
 
 
 @transaction.atomic

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import time
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -19,6 +20,7 @@ from vitrine.modeling.models import Chunk, ModelVersion, Publication, SenseCorre
 
 if TYPE_CHECKING:
     from vitrine.modeling.bundle import Bundle
+    from vitrine.modeling.storage import Draft
 
 KIND = "refresh"
 # Raise this when a change to the code should make installations train again.
@@ -69,9 +71,10 @@ def refresh(run: work.Run) -> dict[str, Any]:
     if latest and latest.fingerprint == version.fingerprint and (is_own or not run.params.get("force")):
         return result | {"version": latest.pk, "published": latest == live, "skipped": not is_own}
 
-    parts = _learn(run, version, live)
-    run.progress(_("Saving the model"))
-    _save(run, version, parts)
+    with ExitStack() as files:
+        parts = _learn(run, version, live, files)
+        run.progress(_("Saving the model"))
+        _save(run, version, parts)
     return result | {"version": version.pk, "published": not version.held_because, "skipped": False}
 
 
@@ -90,8 +93,8 @@ def _fingerprint(version: ModelVersion) -> str:
     return digest.hexdigest()
 
 
-def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None) -> dict[str, "Bundle"]:
-    from vitrine.modeling import fitting, sharding
+def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, files: ExitStack) -> dict[str, "Draft"]:
+    from vitrine.modeling import fitting, sharding, storage
     from vitrine.modeling.spool import Spool
     from vitrine.modeling.tree import Tree, TreeOptions
 
@@ -106,10 +109,16 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None) -> d
     client = encoding.client(version, wait=True)
 
     tree = Tree.fit(corpus, options, run.progress, previous and previous.tree, sharding.mapper(run, len(corpus)))
-    parts, version.summary = fitting.fit_around(
+    parts = {}
+
+    def keep(name: str, bundle: "Bundle") -> None:
+        parts[name] = storage.Draft(bundle, files.enter_context(storage.new_file()))
+
+    version.summary = fitting.fit_around(
         tree,
         corpus,
         run.progress,
+        keep,
         encode_text=client.texts if client else None,
         previous_ranker=previous.ranker if previous else None,
         not_in_labels=WordRule.unfit_for_labels(),
@@ -120,11 +129,11 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None) -> d
 
 
 @transaction.atomic
-def _save(run: work.Run, version: ModelVersion, parts: dict[str, "Bundle"]) -> None:
+def _save(run: work.Run, version: ModelVersion, parts: dict[str, "Draft"]) -> None:
     from vitrine.modeling import storage
 
     version.save()
-    version.manifest = {name: storage.store(bundle, version=version) for name, bundle in parts.items()}
+    version.manifest = {name: draft.store(version=version) for name, draft in parts.items()}
     publication = Publication.lock()
     succession.create_nodes(version, publication.live)
     if publication.require_approval:
