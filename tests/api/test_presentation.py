@@ -57,5 +57,5 @@ def test_text_that_looks_like_html_stays_text(client):
 def test_ids_use_the_public_address(client, settings):
     settings.VITRINE_URL = "https://art.example.org"
     make_work(None)
-    identifier = Work.objects.get().identifier
+    identifier = Work.objects.last().identifier
     assert client.get(f"/iiif/manifests/{identifier}").json()["id"].startswith("https://art.example.org/iiif/")

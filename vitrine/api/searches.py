@@ -67,6 +67,11 @@ class Found(Hits):
     notices: list[str]
 
 
+class Likeness(Schema):
+    by: Literal["both", "look", "subject"] = "both"
+    limit: int = Field(12, ge=1, le=MAX_PER_PAGE)
+
+
 class Suggestion(Schema):
     text: str
     kind: str
@@ -132,13 +137,8 @@ def suggest(request: HttpRequest, q: Query[Annotated[str, Field(max_length=query
 
 
 @router.get("/similar/{path:id}", response=Hits, summary="Works like one work")
-def similar(
-    request: HttpRequest,
-    id: str,
-    by: Literal["both", "look", "subject"] = "both",
-    limit: Query[Annotated[int, Field(ge=1, le=MAX_PER_PAGE)]] = 12,
-) -> dict[str, Any]:
-    hits = similarity.similar(lookup.public_work(id), by, limit)
+def similar(request: HttpRequest, id: str, likeness: Query[Likeness]) -> dict[str, Any]:
+    hits = similarity.similar(lookup.public_work(id), likeness.by, likeness.limit)
     return {"results": [schemas.hit_json(request, hit) for hit in hits]}
 
 

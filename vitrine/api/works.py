@@ -1,6 +1,6 @@
 """Works and the tree of groups."""
 
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
 from django.http import HttpRequest
 from django.urls import reverse
@@ -16,8 +16,11 @@ if TYPE_CHECKING:
     from vitrine.search.browsing.branch import Branch
 
 router = Router()
-Limit = Annotated[int, Field(ge=1, le=MAX_PER_PAGE)]
-Position = Annotated[int, Field(ge=0, le=lookup.MAX_KEY // 2)]
+
+
+class Page(Schema):
+    limit: int = Field(100, ge=1, le=MAX_PER_PAGE)
+    start: int = Field(0, ge=0, le=lookup.MAX_KEY // 2, description="As `next` gives it.")
 
 
 class Works(Schema):
@@ -54,11 +57,12 @@ class Regions(Schema):
 
 
 @router.get("/works", response=Works, tags=["Works"], summary="Every published work, a page at a time")
-def works(request: HttpRequest, after: Query[Position] = 0, limit: Query[Limit] = 100) -> dict[str, Any]:
-    found = list(Work.objects.public().filter(pk__gt=after).order_by("pk")[: limit + 1])
+def works(request: HttpRequest, page: Query[Page]) -> dict[str, Any]:
+    limit = page.limit
+    found = list(Work.objects.public().filter(pk__gte=page.start).order_by("pk")[: limit + 1])
     return {
         "results": [schemas.work_json(request, work) for work in found[:limit]],
-        "next": lookup.with_parameter(request, "after", found[limit - 1].pk) if len(found) > limit else None,
+        "next": lookup.with_parameter(request, "start", found[limit].pk) if len(found) > limit else None,
     }
 
 
@@ -91,12 +95,12 @@ def group(request: HttpRequest, id: int) -> dict[str, Any]:
 
 
 @router.get("/groups/{id}/works", response=Works, tags=["Tree"], summary="The works at or below a group")
-def members(request: HttpRequest, id: int, offset: Query[Position] = 0, limit: Query[Limit] = 100) -> dict[str, Any]:
-    branch, end = lookup.branch(id), offset + limit
-    found = lookup.public_works(branch.members(offset, end).tolist())
+def members(request: HttpRequest, id: int, page: Query[Page]) -> dict[str, Any]:
+    branch, end = lookup.branch(id), page.start + page.limit
+    found = lookup.public_works(branch.members(page.start, end).tolist())
     return {
         "results": [schemas.work_json(request, work) for work in found],
-        "next": lookup.with_parameter(request, "offset", end) if end < branch.count else None,
+        "next": lookup.with_parameter(request, "start", end) if end < branch.count else None,
     }
 
 
