@@ -43,6 +43,7 @@ _PHRASES = [
         (r"(\d0)(?:er\b|-(?:tal|luku|luvu|е)\w*)", r"\1s"),
         (r"\b(?:années|anni|años|anos|jaren|década) +(\d{3}0)", r"\1s"),
         (r"\b(\d\d?)(?:ste|de|ère|ere|ème|eme|er|re|e|[º°ª])(?!\w)", r"\1th"),
+        (r"\b([12])\. ?h\. ?", r"\1th half "),
         (r"\b([1-4])\. +(?=half|third|quarter)", r"\1th "),
         (r"\b(\d\d?)\.(?= *(?:[-–/]|to|millennium))(?!.\d{3})", r"\1th"),
         (r"\bc ?(1\d|20)(?:th)?$", r"\1th century"),

@@ -120,7 +120,7 @@ def _chains(text: str) -> Iterator[list[_Mention]]:
     chain: list[_Mention] = []
     end = 0
     for match in _MENTION.finditer(text):
-        joiner = text[end : match.start()].strip() or ("-" if text[:end].endswith("-") else "")
+        joiner = text[end : match.start()].strip() or ("-" if text[:end].rstrip().endswith("-") else "")
         if chain and (joiner not in _JOINERS or chain[0].era == "ah" != (match["before"] or "ah").strip()):
             yield chain
             chain = []

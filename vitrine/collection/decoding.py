@@ -29,7 +29,7 @@ BROKEN_PROFILE = "its colour profile is broken, so a standard one was used"
 _CODESTREAM = b"\xff\x4f\xff\x51"
 
 Source = bytes | Path
-Warn = Callable[[str], None]
+Warn = Callable[[str], object]
 
 
 class BadImage(ValueError):
@@ -55,7 +55,8 @@ def check_bytes(count: int) -> None:
         raise BadImage(f"the file is over the limit of {MAX_BYTES // 1024**2:,} MB")
 
 
-def _check_pixels(width: int, height: int, limit: int) -> None:
+def _check_pixels(size: tuple[int, int], limit: int) -> None:
+    width, height = size
     if width * height > limit:
         raise BadImage(f"{width:,} × {height:,} pixels is over the limit of {limit / 1e6:g} megapixels for this file")
 
@@ -107,7 +108,7 @@ def _reduced_by_vips(source: Source, side: int, max_pixels: int, warn: Warn) -> 
         return None
     loader = header.get("vips-loader")
     streams = loader.startswith(tuple(map(str.lower, STREAMED_LOADERS))) and not header.get_typeof("interlaced")
-    _check_pixels(header.width, header.height, max_pixels if streams else min(max_pixels, MAX_WHOLE_PIXELS))
+    _check_pixels((header.width, header.height), max_pixels if streams else min(max_pixels, MAX_WHOLE_PIXELS))
     side = min(side, max(header.width, header.height))
     if loader.startswith("png") and not header.get_typeof("icc-profile-data") and _png_has_profile(source):
         warn(BROKEN_PROFILE)
@@ -138,7 +139,7 @@ def _reduced_by_pillow(source: Source, side: int, max_pixels: int, warn: Warn) -
 
     with _opened(source) as file:
         picture = _jpeg_2000(file, side, max_pixels) or Image.open(file, formats=["BMP"])
-        _check_pixels(*picture.size, min(max_pixels, MAX_WHOLE_PIXELS))
+        _check_pixels(picture.size, min(max_pixels, MAX_WHOLE_PIXELS))
         profile = picture.info.get("icc_profile")
         kinds = {"L": "b-w", "LA": "b-w", "I;16": "grey16", "RGB": "srgb", "RGBA": "srgb", "CMYK": "cmyk"}
         plain = picture if picture.mode in kinds else picture.convert("RGBA")
@@ -160,7 +161,7 @@ def _jpeg_2000(file: BinaryIO, side: int, max_pixels: int) -> Any:
     picture: Any = Jpeg2KImageFile(file)
     coding_style = head.partition(_CODESTREAM)[2].partition(b"\xff\x52\0")[2]
     halvings = min(int.from_bytes(coding_style[6:7]), max(max(picture.size) // side, 1).bit_length() - 1)
-    _check_pixels(*picture.size, min(max_pixels, MAX_WHOLE_PIXELS * 4**halvings))
+    _check_pixels(picture.size, min(max_pixels, MAX_WHOLE_PIXELS * 4**halvings))
     picture.reduce = halvings
     # Pillow rounds the reduced size where the decoder rounds it up, and fails when the two differ.
     picture._size = tuple(-(-length >> halvings) << halvings for length in picture.size)

@@ -21,7 +21,7 @@ def changes(record: Record, state: State, overwrite_edits: bool) -> dict[str, An
             f"its id was that of “{state['title'][:80]}” ({state['accession_number'][:40]}), which it replaces."
             " If that is another work, undo this import and give the two sources different ids"
         )
-    edited = state["edited_fields"]
+    edited: list[str] = state["edited_fields"]
     if contested := [name for name in differing if name in edited or _FOLLOWS.get(name) in edited]:
         if overwrite_edits:
             differing["edited_fields"] = [

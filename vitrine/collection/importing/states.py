@@ -1,6 +1,7 @@
 """A work as one flat dictionary of JSON values, which imports compare, write, and put back when undone."""
 
 from collections.abc import Collection, Sequence
+from operator import itemgetter
 from typing import Any
 
 from django.contrib.auth import get_user_model
@@ -16,6 +17,7 @@ State = dict[str, Any]
 # These two are rows of other tables.
 DETAILS = ("images", "tag_decisions")
 FIELDS = [field.attname for field in Work._meta.concrete_fields]
+_VALUES = itemgetter(*FIELDS)
 BLANK: State = {
     **{field.attname: field.get_default() for field in Work._meta.concrete_fields},
     **{name: [] for name in DETAILS},
@@ -23,8 +25,8 @@ BLANK: State = {
 
 
 def load(**conditions: Any) -> list[State]:
-    states = {
-        state["id"]: state | {name: [] for name in DETAILS} for state in Work.objects.filter(**conditions).values()
+    states: dict[int, State] = {
+        state["id"]: {**state, **{name: [] for name in DETAILS}} for state in Work.objects.filter(**conditions).values()
     }
     pictured = [key for key, state in states.items() if state["cover_id"]]
     for key, image_id in WorkImage.objects.filter(work__in=pictured).values_list("work", "image"):
@@ -59,7 +61,7 @@ def update(changed: Sequence[tuple[State, Collection[str]]]) -> None:
 
 
 def _work(state: State) -> Work:
-    return Work(*(state[name] for name in FIELDS))
+    return Work(*_VALUES(state))
 
 
 def _write_details(changed: Sequence[tuple[State, Collection[str]]]) -> None:

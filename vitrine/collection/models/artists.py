@@ -1,5 +1,6 @@
 import hashlib
 from collections.abc import Iterable
+from typing import Any
 
 from anyascii import anyascii
 from django.db import models
@@ -28,7 +29,7 @@ class Artist(models.Model):
             keys.update(cls.objects.filter(digest__in=digests.values()).values_list("name", "pk"))
             slugs = {name: slugify(anyascii(name))[:80] or "artist" for name in batch if name not in keys}
             taken = set(cls.objects.filter(slug__in=slugs.values()).values_list("slug", flat=True))
-            new = []
+            new: list[Any] = []
             for name, slug in slugs.items():
                 free = f"{slug}-{digests[name][:10]}" if slug in taken else slug
                 new.append(cls(name=name, digest=digests[name], slug=free))

@@ -15,6 +15,8 @@ from vitrine.collection.models.works import Work
 
 
 class DetailQuerySet(models.QuerySet):
+    model: Any
+
     def _summarise(self, work_keys: Iterable[int]) -> None:
         for batch in batched(set(work_keys)):
             self.model.summarise(batch)
@@ -30,7 +32,7 @@ class DetailQuerySet(models.QuerySet):
     @transaction.atomic
     def bulk_create(self, objs: Iterable[Any], *args: Any, **options: Any) -> list[Any]:
         Revision.lock()
-        rows = super().bulk_create(objs, *args, **options)
+        rows: list[Any] = super().bulk_create(objs, *args, **options)
         self._summarise(row.work_id for row in rows)
         return rows
 
@@ -54,7 +56,7 @@ class Detail(models.Model):
         abstract = True
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         Revision.lock()
         super().save(**options)
         self.summarise([self.work_id])

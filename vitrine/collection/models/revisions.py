@@ -19,7 +19,7 @@ class Revision(models.Model):
         # By the clock, so that a number isn't used again after a rollback or a restore: caches go by it.
         later = Greatest(models.F("number") + 1, time.time_ns() // 1000, output_field=models.BigIntegerField())
         if not row.update(number=later):
-            cls.objects.bulk_create([cls(pk=1)], ignore_conflicts=True)
+            Revision.objects.bulk_create([Revision(pk=1)], ignore_conflicts=True)
             row.update(number=later)
         return row.values_list("number", flat=True).get()
 

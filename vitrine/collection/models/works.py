@@ -55,13 +55,13 @@ class WorkQuerySet(models.QuerySet["Work"]):
                 works = list(Work.objects.filter(pk__in=keys))
                 for work in works:
                     work.derive(public_columns)
-                models.QuerySet(Work).bulk_update(works, DERIVED)
+                models.QuerySet[Work](Work).bulk_update(works, DERIVED)
                 if "artists" in values:
                     link_artists(works)
         return count
 
     @transaction.atomic
-    def bulk_create(self, objs: Iterable["Work"], *args: Any, **options: Any) -> list["Work"]:
+    def bulk_create(self, objs: Iterable[Any], *args: Any, **options: Any) -> list[Any]:
         works, revision, public_columns = list(objs), Revision.advance(), PublicColumn.names()
         for work in works:
             work.revision = revision
@@ -153,7 +153,7 @@ class Work(models.Model):
         return self.title or self.identifier
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.revision = Revision.advance()
         if self.pk and (fields := options.get("update_fields")) is not None:
             # The other fields may be stale in memory, so what is derived comes from the stored row.

@@ -2,8 +2,9 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +14,12 @@ from vitrine.collection.importing import sources
 from vitrine.collection.importing.errors import SourceError
 from vitrine.collection.importing.options import Options
 from vitrine.collection.importing.readers import formats, paging
-from vitrine.collection.importing.rows import Row
 from vitrine.collection.importing.running import Progress, import_source, summary
 from vitrine.collection.models import ImportRun, Work
 from vitrine.collection.sample import drawn
 
 SIZE = 1000
-PICTURES_TRIED = 2
+PICTURES_TRIED = 5
 CLEVELAND = "The Cleveland Museum of Art"
 QUERY = {"cc0": 1, "has_image": 1, "limit": 100, "skip": 0}
 WEB_IMAGE = "images.web.url"
@@ -45,41 +45,34 @@ def import_sample(progress: Progress, **about: Any) -> dict[str, Any]:
     return {**summary(run), "sample": kind}
 
 
-def _from_cleveland(progress: Progress) -> Iterator[dict[str, Any]]:
+def _from_cleveland(progress: Progress) -> list[dict[str, Any]]:
     """If the server stops answering part of the way, the works so far are the sample."""
-    count = 0
+    works: list[dict[str, Any]] = []
     progress("Asking for the sample collection", 0, SIZE)
     try:
         with sources.opened(paging.with_query(settings.VITRINE_SAMPLE_URL, QUERY), Options()) as source:
             free = (row for row in formats.rows(source) if row.cells.get("share_license_status") == "CC0")
-            rows = islice((row for row in free if row.cells.get(WEB_IMAGE)), SIZE)
-            first = list(islice(rows, PICTURES_TRIED))
-            _check_pictures(source, first)
-            for count, row in enumerate(chain(first, rows), 1):
-                progress("Asking for the sample collection", count, SIZE)
-                yield {**row.cells, "source": CLEVELAND, "image": _picture(row)}
+            for row in islice((row for row in free if row.cells.get(WEB_IMAGE)), SIZE):
+                image = sources.address(str(row.cells[WEB_IMAGE]), row.base)
+                works.append({**row.cells, "source": CLEVELAND, "image": image})
+                progress("Asking for the sample collection", len(works), SIZE)
     except SourceError:
-        if not count:
+        if not works:
             raise
-    if not count:
+    if not works:
         raise SourceError(f"{settings.VITRINE_SAMPLE_URL} listed no CC0 work with an image.")
+    _check_pictures([work["image"] for work in works[:PICTURES_TRIED]])
+    return works
 
 
-def _picture(row: Row) -> str:
-    return sources.address(row.cells[WEB_IMAGE], row.base)
-
-
-def _check_pictures(source: sources.Source, rows: list[Row]) -> None:
+def _check_pictures(addresses: list[str]) -> None:
     """They are on another host, which a firewall may bar. A sample without them would show nothing."""
-    for row in rows:
-        try:
-            with source.linked(_picture(row)):
-                return
-        except SourceError:
-            if row is rows[-1]:
-                raise
+    for address in filter(sources.is_url, addresses):
+        with suppress(SourceError), sources.opened(address, Options(), hurried=True):
+            return
+    raise SourceError(f"Its pictures, such as {addresses[0]}, can't be had.")
 
 
-def _write(path: Path, records: Iterator[dict[str, Any]]) -> None:
+def _write(path: Path, records: Iterable[dict[str, Any]]) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.writelines(json.dumps(record, default=str) + "\n" for record in records)
