@@ -4,6 +4,7 @@ import random
 import tempfile
 from collections import Counter
 from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
 
 import django
@@ -31,23 +32,30 @@ with ExitStack() as stack:
         VITRINE_BIND=f"127.0.0.1:{free_port()}",
         VITRINE_ENCODER="none",
         VITRINE_LEASE_SECONDS="4",
+        OMP_NUM_THREADS="1",
+        OPENBLAS_NUM_THREADS="1",
         PYTHONPATH=str(Path(__file__).parents[2]),
     )
     django.setup()
     from tests.faults import faults, trial
 
     chance = random.Random(options.seed)
-    possible = [name for name in faults.FAULTS if postgres or name not in faults.NEED_SERVERS]
-    plan = [tuple(item.split("@")) for item in options.only or []] or [
-        (chance.choice(possible), chance.choice(list(trial.PHASES))) for _ in range(options.count)
-    ]
+    possible = [(fault, phase) for fault in faults.FAULTS for phase in trial.PHASES]
+    possible = [(fault, phase) for fault, phase in possible if postgres or fault not in faults.NEED_SERVERS]
+    possible += [("poison", phase) for phase in trial.POISONED_PHASES]
+    # Each comes once before any comes again.
+    shuffled = (pair for _ in range(options.count) for pair in chance.sample(possible, len(possible)))
+    plan = [tuple(item.split("@")) for item in options.only or []] or list(islice(shuffled, options.count))
+    if unknown := set(plan) - set(possible):
+        parser.error(f"There is no fault {'@'.join(unknown.pop())}.")
     running = stack.enter_context(closing(trial.Trial(folder, postgres, redis, chance)))
     outcomes = Counter()
     try:
         running.begin()
         for number, (fault, phase) in enumerate(plan, 1):
             print(f"{number}: {fault} during {phase}: ", end="", flush=True)
-            outcomes[outcome := running.round(faults.FAULTS[fault], phase)] += 1
+            outcome = running.poison(phase) if fault == "poison" else running.round(faults.FAULTS[fault], phase)
+            outcomes[outcome] += 1
             print(outcome, flush=True)
     except BaseException:
         for process in running.site.processes:

@@ -1,5 +1,6 @@
 """A round imports a longer catalogue and retrains while a visitor browses and a curator edits. One fault strikes."""
 
+import hashlib
 import json
 import os
 from concurrent.futures import ThreadPoolExecutor
@@ -7,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from django import db
 from django.conf import settings
 
-from tests.factories import write_catalogue
+from tests.factories import themed, write_catalogue
 from tests.faults import invariants
 from tests.services import Installation, wait_until
 from vitrine.collection import editing
@@ -27,11 +28,13 @@ PHASES = {
     "import": ("default", [f'INSERT INTO "collection_{table}"' for table in ("rendition", "work", "workimage")]),
     "analysis": ("default", ['INSERT INTO "modeling_analysis"']),
     "training": ("training", ['SELECT .*"modeling_analysis"."data" AS']),
+    "sharing": ("default", ['SELECT "modeling_chunk"."position"', 'INSERT INTO "modeling_chunk"']),
     "publishing": (
         "training",
         ['INSERT INTO "modeling_chunk"', 'INSERT INTO "modeling_node"', 'UPDATE "modeling_publication" SET "live_id"'],
     ),
 }
+POISONED_PHASES = ("import", "analysis")
 
 
 def persist(action, what):
@@ -60,6 +63,8 @@ class Trial:
         self.visitor = invariants.Visitor(self.site)
         self.people = ThreadPoolExecutor(3)
         self.size, self.descriptions, self.names = FIRST_WORKS, {}, {}
+        # The numbers of the works whose picture was set aside by the last import, and by any analysis.
+        self.unread, self.unanalysed = set(), set()
 
     def begin(self):
         schema.bring_up_to_date()
@@ -77,10 +82,9 @@ class Trial:
         wait_until(lambda: health.web_answers(*serving.address()), "the web server")
 
     def round(self, fault, phase):
-        self.size += NEW_WORKS
+        self.prepare(share=phase == "sharing")
         queue, patterns = PHASES[phase]
-        self.site.folder.joinpath("unset").write_text(json.dumps([queue, self.chance.choice(patterns)]))
-        self.site.folder.joinpath("unset").rename(self.trap)
+        self.write(self.trap, [queue, self.chance.choice(patterns)])
         admin = self.people.submit(self.import_and_train)
         wait_until(lambda: self.held() or admin.done(), f"a worker to reach {phase}")
         assert self.held(), f"No worker reached {phase}: {admin.result()}"
@@ -93,10 +97,36 @@ class Trial:
 
         curator.result()
         failures = admin.result()
+        self.check()
+        return "failed with a reason, then ran again" if failures else "resumed"
+
+    def poison(self, phase):
+        """The first new picture crashes whichever worker reads it."""
+        number = self.size
+        fields, image = themed(number)
+        if phase == "import":
+            self.prepare(poisoned_file=f"{fields['identifier']}.png")
+            self.unread.add(number)
+        else:
+            self.prepare(poisoned_image=hashlib.sha256(image).hexdigest())
+            self.unanalysed.add(number)
+        assert self.import_and_train() == []
+        self.check()
+        return "set the picture aside"
+
+    def prepare(self, **conditions):
+        self.size += NEW_WORKS
+        self.unread.clear()
+        self.write(self.trap.with_name("conditions"), conditions)
+
+    def write(self, path, value):
+        path.with_name("unfinished").write_text(json.dumps(value))
+        path.with_name("unfinished").rename(path)
+
+    def check(self):
         persist(lambda: not Job.objects.active().exists(), "every job to end")
         invariants.check(self)
         assert not self.browsing.done(), self.browsing.result()
-        return "failed with a reason, then ran again" if failures else "resumed"
 
     def held(self):
         return next(self.site.folder.glob("trap.*"), None)

@@ -10,6 +10,7 @@ from contextlib import closing
 from importlib.metadata import version
 from pathlib import Path
 
+import tests.conftest  # noqa: F401  It sets Django up, away from any real installation.
 from tests.factories import write_catalogue
 from tests.services import Installation
 
@@ -36,7 +37,7 @@ if __name__ == "__main__":
     target = Path(__file__).parent / version("vitrine")
     target.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
-        site = Installation(folder, VITRINE_ENCODER="none")
+        site = Installation(folder)
         site.run("import_works", write_catalogue(site.folder, 17))
         site.run("train")
         site.python(CURATION)
