@@ -6,7 +6,6 @@ from vitrine.modeling.tree import centres
 from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.shape import Sizes
 
-TRIES = 12
 # The top may have this share more or fewer groups than the tree's branching.
 LEEWAY = 0.25
 # No branch holds less than this share of what an even split would give it.
@@ -19,14 +18,12 @@ def chosen(points: np.ndarray, sizes: Sizes, settings: Settings, rng: np.random.
     wanted = sizes.groups[0] if settings.shape == "data" else settings.branching
     leeway = LEEWAY * (settings.shape == "data")
     counts = range(max(round(wanted * (1 - leeway)), 1), max(round(wanted * (1 + leeway)), 1) + 1)
-    groups = centres.partition(
-        points, centres.best_count(points, counts, rng), _least(points, wanted, sizes), rng, TRIES
-    )
-    return centres.centres_of(points, groups, groups.max() + 1)
+    means = centres.agglomerate(points, centres.best_count(points, counts, rng), rng)
+    return of_groups(points, centres.partition(points, means, _least(points, wanted, sizes)))
 
 
-def inherited(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """The centres of an earlier tree's top groups, from the points of works that it knew."""
+def of_groups(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """The centres of the groups that have any points."""
     groups = np.unique(groups, return_inverse=True)[1]
     return centres.centres_of(points, groups, groups.max() + 1)
 
@@ -38,7 +35,7 @@ def added(
     least, found = _least(points, len(branches), sizes), branches
     if len(branches) > 1 and new.sum() >= least:
         gap = np.sort(np.linalg.norm(branches[:, None] - branches, axis=2), axis=1)[:, 1].min()
-        groups = centres.partition(points[new], MOST_ADDED, least, rng)
+        groups = centres.partition(points[new], centres.agglomerate(points[new], MOST_ADDED, rng), least)
         for group in np.argsort(-np.bincount(groups)):
             centre = points[new][groups == group].mean(0)
             if np.linalg.norm(found - centre, axis=1).min() > gap:

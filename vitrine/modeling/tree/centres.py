@@ -7,6 +7,7 @@ from vitrine.modeling.tree.observations import by_group
 SAMPLE = 4096
 ROUNDS = 20
 FOLDS = 3
+PIECES = 5
 # Held-out points are scored as if their spread lay along this many dimensions, as that of real sketches does.
 DIMENSIONS = 30
 # Up to this many groups, a dense product sums them sooner than a sparse matrix is built.
@@ -65,10 +66,18 @@ def k_means(points: np.ndarray, count: int, rng: np.random.Generator, tries: int
     return max(runs, key=lambda centres: closeness(points, centres).max(1).sum())
 
 
-def partition(points: np.ndarray, count: int, least: int, rng: np.random.Generator, tries: int = 3) -> np.ndarray:
-    """Each point's group among at most `count`, numbered from 0 and none with fewer than `least` points."""
-    centres = k_means(sample(points, SAMPLE, rng), count, rng, tries)
-    sizes = np.bincount(nearest(points, centres), minlength=count)
+def agglomerate(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+    """Centres made by joining many small groups. Unlike k-means, this finds about the same ones from any seed."""
+    centres = k_means(points, PIECES * count, rng, tries=2)
+    sizes = np.bincount(nearest(points, centres), minlength=len(centres)) + 0.01
+    while len(centres) > count:
+        centres, sizes = _join_closest(centres, sizes)
+    return refine(points, centres)
+
+
+def partition(points: np.ndarray, centres: np.ndarray, least: int) -> np.ndarray:
+    """Each point's group, numbered from 0. Centres that would get fewer than `least` points are left out."""
+    sizes = np.bincount(nearest(points, centres), minlength=len(centres))
     return nearest(points, centres[sizes >= min(least, sizes.max())])
 
 

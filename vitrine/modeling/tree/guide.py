@@ -25,8 +25,9 @@ LOOK_WEIGHT = 0.5
 WORDS_WEIGHT = 0.3
 REGIONS_WEIGHT = 0.3
 KIND_WEIGHT = 0.3
-# How much more its look counts when a work is given a branch at the top of the tree, where its kind has length one.
-TOP_LOOK = 1.3
+# Branches at the top of the tree go by kind, by the first few axes of a picture's look, and by the record.
+TOP_LOOK_DIMENSIONS = 24
+TOP_WORDS_WEIGHT = 0.7
 TOP_PRECISION = 20.0
 # Works of different branches lie this much further apart, so that finer groups don't reach across branches.
 BRANCH_WEIGHT = 0.7
@@ -102,7 +103,9 @@ class Guide:
         kind = self.kinds(seen.picture, seen.kind_words)
         plain = np.hstack([seen.look, seen.record, KIND_WEIGHT * kind])
         subjects = self.subjects(documents, seen.features, seen.subject_words) * plain.any(1, keepdims=True)
-        return np.hstack([subjects, plain]), np.hstack([kind, TOP_LOOK * seen.look, seen.record])
+        # The papers' features say less about a kind than the encoder does.
+        look = unit(seen.look[:, :TOP_LOOK_DIMENSIONS]) if self.encoding_width else seen.look
+        return np.hstack([subjects, plain]), np.hstack([kind, look, TOP_WORDS_WEIGHT * unit(seen.record)])
 
     def branch_of(self, vectors: np.ndarray) -> np.ndarray:
         return vectors[:, -len(self.branches) :].argmax(1)

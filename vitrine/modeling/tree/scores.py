@@ -1,9 +1,9 @@
-"""Scores of predicted words and of groups, one value for each work, so that errors can be estimated."""
+"""Scores of predicted words, one value for each work, so that errors can be estimated."""
 
 import numpy as np
 from scipy import sparse
 
-from vitrine.modeling.tree.observations import by_group, distribution
+from vitrine.modeling.tree.observations import distribution
 
 TOP_WORDS = 15
 
@@ -30,16 +30,6 @@ def annotation_scores(predicted: np.ndarray, truth: sparse.csr_array, prior: np.
     return {name: np.bincount(works, values)[counts > 0] / counts[counts > 0] for name, values in scores.items()}
 
 
-def likeness_to_group(words: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
-    """Each work's mean cosine with the other works of its group, by their words, rare ones weighing more.
-
-    Works without words are left out, and a work that is alone in its group scores zero.
-    """
-    rows = np.flatnonzero(np.diff(words.indptr))
-    held, groups = (words[rows] > 0).astype(np.float32), np.unique(groups[rows], return_inverse=True)[1]
-    weighted = sparse.csr_array(held * np.log((len(rows) + 1) / (held.sum(0) + 0.5)))
-    weighted = sparse.csr_array(weighted / np.sqrt((weighted**2).sum(1))[:, None])
-    totals = (by_group(groups, groups.max(initial=0) + 1) @ weighted).toarray()
-    entries = weighted.tocoo()
-    with_all = np.bincount(entries.row, entries.data * totals[groups[entries.row], entries.col], len(rows))
-    return (with_all - 1) / np.maximum(np.bincount(groups)[groups] - 1, 1)
+def estimate(values: np.ndarray) -> list[float]:
+    """The mean and its standard error."""
+    return [float(values.mean()), float(values.std() / len(values) ** 0.5)]

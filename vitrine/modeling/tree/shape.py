@@ -139,7 +139,8 @@ class Shaper:
             room = self.sizes.most * self.settings.branching ** max(self.sizes.depth - draft.depths[leaf] - 1, 0)
             fewest = max(math.ceil(len(points) / room), 1 + (len(points) > self.sizes.most))
             most = centres.best_count(points, range(min(fewest, most), most + 1), self.rng)
-        groups = centres.partition(points, most, self.sizes.least, self.rng)
+        means = centres.k_means(centres.sample(points, centres.SAMPLE, self.rng), most, self.rng, tries=3)
+        groups = centres.partition(points, means, self.sizes.least)
         if groups.any():
             draft.split(leaf, groups, beside=draft.depths[leaf] >= self.sizes.depth)
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from vitrine.modeling.corpus import Corpus, Document
-from vitrine.modeling.tree.scores import annotation_scores
+from vitrine.modeling.tree.scores import annotation_scores, estimate
 
 if TYPE_CHECKING:
     from vitrine.modeling.tree.tree import Tree
@@ -75,7 +75,7 @@ def summarise(tree: "Tree", documents: Corpus, leaf_sizes: np.ndarray) -> Summar
         nodes = tree.place(halves).membership.nodes(tree.parameters)
         predicted = nodes @ tree.parameters.words[hidden].T
         values["group_gain"] = annotation_scores(predicted, counts_of(written)[:, hidden], prior[hidden])["gain"]
-    estimates = {name: [float(v.mean()), float(v.std() / len(v) ** 0.5)] for name, v in values.items() if len(v) > 1}
+    estimates = {name: estimate(each) for name, each in values.items() if len(each) > 1}
     return counts | {"scores": estimates}
 
 

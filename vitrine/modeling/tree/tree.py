@@ -82,7 +82,7 @@ class Tree:
         if previous is not None and previous._suits(options, len(corpus), new):
             clusters = previous.place(training).membership.best
             known = ~new[sampled]
-            old = branches.inherited(points[known], previous.branch_of[clusters[sampled][known]])
+            old = branches.of_groups(points[known], previous.branch_of[clusters[sampled][known]])
             added = branches.added(old, points, ~known, sizes, rng)
             reader = reader.with_branches(np.vstack([old, added]))
             works = reader.read(training)
@@ -171,10 +171,12 @@ class Tree:
         emitted = self.parameters.words[:, node]
         return self.top_words(emitted * np.log(emitted / self.word_prior) if node else emitted, count)
 
-    def top_words(self, scores: np.ndarray, count: int) -> list[str]:
-        """The labels of the informative words with the highest scores above zero."""
+    def top_words(self, scores: np.ndarray, count: int, informative: bool = True) -> list[str]:
+        """The labels of the informative words, or of the others, with the highest scores above zero."""
         vocabulary = self.reader.vocabulary
-        scores = scores * self.informative * (vocabulary.written >= MIN_WRITTEN_SHARE * vocabulary.holders)
+        scores = (
+            scores * (self.informative == informative) * (vocabulary.written >= MIN_WRITTEN_SHARE * vocabulary.holders)
+        )
         best = np.argsort(-scores, kind="stable")[: 2 * count]
         return list(dict.fromkeys(self.word_labels[column] for column in best if scores[column] > 0))[:count]
 
