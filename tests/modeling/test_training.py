@@ -131,3 +131,10 @@ def test_pruning_keeps_the_live_version_its_predecessor_and_the_newest_others(mo
     assert list(ModelVersion.objects.all()) == [newest, live, previous]
     assert set(Chunk.objects.values_list("version", flat=True)) == {newest.pk, live.pk, previous.pk}
     assert not Group.objects.filter(nodes=None).exists()
+
+
+def test_training_again_replaces_a_version_whose_files_the_database_has_lost(settings, tmp_path):
+    make_collection(8)
+    train().chunks.all().delete()
+    settings.VITRINE_HOME = tmp_path
+    assert train() == versions.live()

@@ -41,7 +41,7 @@ def _groups(
 ) -> Bundle:
     parents = np.asarray(tree.parents)
     placement = tree.place(corpus)
-    points = tree.points(corpus)
+    points = placement.points
     pictured = np.array([document.regions is not None for document in corpus])
     rows = grouping.members(parents, placement.leaf, placement.typicality, np.arange(len(corpus)))
     centres = grouping.centres(parents, placement.leaf, points)

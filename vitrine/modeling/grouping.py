@@ -56,7 +56,7 @@ def representatives(
         shown_above.append([] if parent <= 0 else shown_above[parent] + chosen[parent][:SHOWN])
         candidates = rows[node][pictured[rows[node]]]
         candidates = candidates[np.linspace(0, len(candidates) - 1, min(len(candidates), CANDIDATES)).astype(int)]
-        picks = _cover(points[candidates], np.isin(candidates, shown_above[node]))
+        picks = _cover(points[candidates].astype(np.float32), np.isin(candidates, shown_above[node]))
         chosen.append(candidates[picks].tolist())
     return chosen
 
@@ -69,7 +69,7 @@ def _cover(points: np.ndarray, last_resort: np.ndarray) -> list[int]:
     likeness = np.maximum(centred @ centred.T, 0)
     # Covering only itself makes an outlier no representative.
     np.fill_diagonal(likeness, 0)
-    covered = np.zeros(len(points))
+    covered = np.zeros(len(points), np.float32)
     penalty = last_resort * float(len(points))
     picks: list[int] = []
     for _ in range(min(REPRESENTATIVES, len(points))):
@@ -84,7 +84,10 @@ def _cover(points: np.ndarray, last_resort: np.ndarray) -> list[int]:
 def centres(parents: np.ndarray, placed: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The mean of each node's unit points. Its length, from 0 to 1, says how tight the node is."""
     sums = np.zeros((len(parents), points.shape[1]))
-    np.add.at(sums, placed, _unit(points))
+    order = np.argsort(placed, kind="stable")
+    nodes, starts = np.unique(placed[order], return_index=True)
+    for node, rows in zip(nodes, np.split(order, starts[1:]), strict=True):
+        sums[node] = _unit(points[rows]).sum(0)
     counts = totals(parents, np.bincount(placed, minlength=len(parents)))
     return totals(parents, sums) / np.maximum(counts, 1)[:, None]
 

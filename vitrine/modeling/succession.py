@@ -83,13 +83,18 @@ def _pairs(overlaps: list[tuple[float, int, int]], old_groups: dict[int, int], t
 def _overlaps(old: ModelVersion, new: ModelVersion) -> list[tuple[float, int, int]]:
     import numpy as np
 
-    from vitrine.modeling import grouping
+    from vitrine.modeling import grouping, storage
 
-    (old_ids, before), (new_ids, after) = _placed(old), _placed(new)
+    # The root is the whole collection, even when the two trees share no work.
+    roots = (1.0, 0, 0)
+    new_ids, after = _placed(new)
+    try:
+        old_ids, before = _placed(old)
+    except storage.Damaged:
+        return [roots]
     _, old_rows, new_rows = np.intersect1d(old_ids, new_ids, assume_unique=True, return_indices=True)
     found = grouping.overlaps(before["parents"], before["leaf"][old_rows], after["parents"], after["leaf"][new_rows])
-    # The root is the whole collection, even when the two trees share no work.
-    return [(1.0, 0, 0), *found]
+    return [roots, *found]
 
 
 def _placed(version: ModelVersion) -> tuple["np.ndarray", "Bundle"]:

@@ -16,11 +16,13 @@ from vitrine.jobs import work
 from vitrine.jobs.models import Job
 from vitrine.modeling import analyses, analysing, comparing, encoding, publishing, succession, versions
 from vitrine.modeling.analyses import ENCODING, REGIONS, WORDS
-from vitrine.modeling.models import Chunk, ModelVersion, Publication, SenseCorrection, WordRule
+from vitrine.modeling.models import Chunk, Group, ModelVersion, Publication, SenseCorrection, WordRule
 
 if TYPE_CHECKING:
     from vitrine.modeling.bundle import Bundle
+    from vitrine.modeling.ranking import Ranker
     from vitrine.modeling.storage import Draft
+    from vitrine.modeling.tree import Tree
 
 KIND = "refresh"
 # Raise this when a change to the code should make installations train again.
@@ -105,10 +107,10 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, file
         raise work.Failure(_("The training options can't be used: %(error)s") % {"error": error}) from error
     run.progress(_("Reading the collection"))
     corpus = analyses.documents(Work.objects.public(), version.methods, Spool(settings.VITRINE_HOME))
-    previous = versions.Model(live) if live and live.methods == version.methods else None
+    earlier_tree, earlier_ranker = _starting_points(version, live) if live else (None, None)
     client = encoding.client(version, wait=True)
 
-    tree = Tree.fit(corpus, options, run.progress, previous and previous.tree, sharding.mapper(run, len(corpus)))
+    tree = Tree.fit(corpus, options, run.progress, earlier_tree, sharding.mapper(run, len(corpus)))
     parts = {}
 
     def keep(name: str, bundle: "Bundle") -> None:
@@ -120,12 +122,26 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, file
         run.progress,
         keep,
         encode_text=client.texts if client else None,
-        previous_ranker=previous.ranker if previous else None,
+        previous_ranker=earlier_ranker,
         not_in_labels=WordRule.unfit_for_labels(),
     )
     version.work_count, version.group_count = len(corpus), len(tree.parents)
     version.seconds = time.monotonic() - started
     return parts
+
+
+def _starting_points(version: ModelVersion, live: ModelVersion) -> tuple["Tree | None", "Ranker | None"]:
+    """What the live version can lend: its groups, so that they stay recognisable, and its words' vectors."""
+    from vitrine.modeling.storage import Damaged
+
+    same_regions, same_encoder = (live.methods.get(kind) == version.methods.get(kind) for kind in (REGIONS, ENCODING))
+    # When the encoder arrives, a fresh tree is better, but not at the cost of curators' groups.
+    keeps_groups = same_regions and (same_encoder or (not live.uses_encoder and Group.objects.curated().exists()))
+    model = versions.Model(live)
+    try:
+        return model.tree if keeps_groups else None, model.ranker if same_encoder else None
+    except Damaged:
+        return None, None
 
 
 @transaction.atomic
