@@ -29,6 +29,8 @@ def work_from(load):
         {"Inv.-Nr.": "accession_number", "Künstler": "artists", "Maße": "dimensions", "Standort": "extra"},
         {"N° d'inventaire": "accession_number", "Millésime de création": "date", "Date de création": "extra"},
         {"Название": "title", "Автор": "artists", "作品名": "extra", "Public (Y/N)": "published"},
+        {"Title of Artwork": "title", "Medium/Support": "medium", "Item Value": "extra", "Date of Gift": "extra"},
+        {"Title": "title", "Full Title": "extra", "Full Name": "extra", "Source/Donor": "extra"},
         {"Titolo": "title", "Data": "date", "Access": "extra", "Source": "source"},
         {"Source": "extra", "Acquisition method": "extra", "Data": "extra"},
         {"ca_objects.idno": "accession_number", "ca_objects.preferred_labels": "title", "access": "published"},
@@ -68,6 +70,8 @@ def test_tags_are_read_however_they_are_listed(work_from, cell, tags):
         ({"creators": "Thomas Cole (American, 1801-1848), artist"}, ["Thomas Cole"]),
         ({"artist_display": "Thomas Cole\nAmerican, 1801–1848"}, ["Thomas Cole"]),
         ({"Artist Surname": "Cole", "Artist First Name": "Thomas", "Last Name": "Neighbour"}, ["Thomas Cole"]),
+        ({"artist": "Print made by: Cole, Thomas; Donated by: A Neighbour; 6229"}, ["Cole, Thomas"]),
+        ({"creators": "Red Kiln (Dutch), maker"}, ["Red Kiln"]),
         ({"artist": "Bronzino (Agnolo di Cosimo)"}, ["Bronzino (Agnolo di Cosimo)"]),
     ],
 )

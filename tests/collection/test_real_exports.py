@@ -2,11 +2,14 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
 
+from tests.factories import picture_bytes
 from vitrine.collection.models import Work
+from vitrine.collection.sample.importing import import_sample
 
 EXPORTS = Path(__file__).parents[3] / "shared/data/exports"
 pytestmark = pytest.mark.skipif(not EXPORTS.is_dir(), reason="The shared data is absent.")
@@ -56,3 +59,12 @@ def test_clevelands_reply_gives_what_its_fields_say(load, stored):
         assert (title, date) == (record["title"].strip(), (record["creation_date"] or "").strip())
         assert images == [record["images"]["web"]["url"]]
         assert artists == list(dict.fromkeys(each["description"].split(" (")[0] for each in record["creators"]))
+
+
+def test_clevelands_reply_makes_a_sample(db, server, settings):
+    reply = (EXPORTS / "cleveland_api.json").read_text()
+    server.routes["/api"] = re.sub(r"https://openaccess-cdn\.clevelandart\.org/", f"{server.url}/web?", reply).encode()
+    server.routes["/web"] = picture_bytes()
+    settings.VITRINE_SAMPLE_URL = f"{server.url}/api"
+    assert import_sample(lambda *_: None)["sample"] == "cleveland"
+    assert Work.objects.with_public_image().filter(is_sample=True).count() == 100

@@ -128,6 +128,10 @@ SHAPES = {
     "PastPerfect XML": f"""<VFPData><export><objectid>1</objectid><objname>Jug</objname><title>Jug</title>
         <creator>Red Kiln</creator><date>ca. 1830</date><imagefile>{PICTURE}</imagefile><source>A Neighbour</source>
         </export></VFPData>""",
+    "MODS": f"""<mods><identifier>1</identifier><titleInfo><title>Jug</title></titleInfo><image>{PICTURE}</image>
+        <name><namePart>Red Kiln</namePart><role><roleTerm>creator</roleTerm></role></name>
+        <name><namePart>A Neighbour</namePart><role><roleTerm>Donor</roleTerm></role></name>
+        <originInfo><dateCreated>ca. 1830</dateCreated></originInfo></mods>""",
     "Dublin Core XML": f"""<dc xmlns="http://www.openarchives.org/OAI/2.0/oai_dc/" xmlns:d="urn:d">
         <d:identifier>{PICTURE}</d:identifier><d:identifier>1</d:identifier><d:title>Jug</d:title>
         <d:creator>Red Kiln</d:creator><d:date>ca. 1830</d:date></dc>""",
@@ -142,6 +146,12 @@ def test_one_work_reads_the_same_in_each_systems_shape(load, stored, record):
     ]
     assert "Neighbour" not in str(Work.objects.values("source", "description", "tags", "classification").get())
     assert stored("classification") == [""]
+
+
+def test_a_tree_of_subjects_gives_its_leaves(load, stored):
+    people = {"name": "people", "children": [{"name": "man, old"}, {"name": "woman"}]}
+    load(as_json({**JUG, "subjects": {"name": "subject", "children": [people]}}), "work.json")
+    assert stored("tags") == [["man, old", "woman"]]
 
 
 def test_an_image_service_is_asked_for_no_more_than_the_access_copy(load, stored):

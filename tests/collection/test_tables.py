@@ -50,6 +50,11 @@ def test_no_rows_is_an_error(load, content):
         load(content)
 
 
+def test_a_single_column_is_a_catalogue(load, stored):
+    assert len(load('Title\nJug, blue\n"Bowl, red"\n')["rejected"]) == 1
+    assert stored("title") == ["Bowl, red"]
+
+
 def test_the_encoding_and_the_separator_can_be_given(load, stored):
     load("id^title\n1^Закат\n".encode("cp1251"), encoding="windows-1251", separator="^")
     assert stored("title") == ["Закат"]

@@ -12,7 +12,8 @@ FIELDS = {
     "accession_number": (
         _("Accession number"),
         "accessionnumber accessionno accessionnum accession accno acno objectnumber objectno objectnum inventorynumber"
-        " inventoryno invno idno museumnumber mainreferencenumber registrationnumber regnumber regno cataloguenumber"
+        " inventoryno invno accnumber idno museumnumber mainreferencenumber registrationnumber"
+        " regnumber regno cataloguenumber"
         " catalognumber catalogueno catalogno referencenumber idnumber inventarnummer inventarnr invnr objektnummer"
         " objectnummer inventarisnummer inventarienummer numérodinventaire numéroinventaire ndinventaire"
         " númerodeinventario ninventario numerodiinventario numeroinventario inventario numerinwentarza"
@@ -22,7 +23,7 @@ FIELDS = {
         _("Title"),
         "title titles objecttitle worktitle artworktitle itemtitle primarytitle displaytitle titleofwork titlemain"
         " titletext titleinfotitle titel objekttitel titre título titolo tittel otsikko tytuł název название 作品名"
-        " タイトル 标题 제목 otitle preferredlabels preferredlabelsname label name",
+        " タイトル 标题 제목 otitle preferredlabels preferredlabelsname itemlabel label name",
     ),
     "artists": (
         _("Artists"),
@@ -32,7 +33,7 @@ FIELDS = {
         " artistlastname artistsurname creatorlastname author authors photographer painter künstler künstlerin urheber"
         " hersteller artiste créateur auteur artista autor autore vervaardiger kunstenaar konstnär kunstner taiteilija"
         " tekijä twórca автор художник 作者 作家名 작가 attribution constituents people displayname contributors"
-        " production",
+        " production creatorlabel fullname",
     ),
     "date": (
         _("Date"),
@@ -40,18 +41,19 @@ FIELDS = {
         " productiondates dateofcreation dateofproduction dateofwork artworkdate primarydate datingpresentingdate"
         " origininfodatecreated date dates dating datierung entstehungszeit datering datum millésimedecréation"
         " datation datedecréation fecha datación datazione datowanie датировка дата 制作年 年代 year yearmade"
-        " yearcreated creationyear jahr entstehungsjahr année jaar año anno år rok vuosi год data created dateissued",
+        " yearcreated creationyear jahr entstehungsjahr année jaar año anno år rok vuosi год data inception"
+        " created dateissued",
     ),
     "year_from": (
         _("Earliest year"),
         "yearfrom objectbegindate datebegin datestart creationdateearliest earliestdate dateearliest earliestyear"
         " startyear yearstart beginyear yearbegin datefrom earlydate yearrangefrom productiondatestart"
-        " daterangestartyear datingyearearly datierungvon begindate startdate",
+        " daterangestartyear datingyearearly datebeginyear datierungvon begindate startdate",
     ),
     "year_to": (
         _("Latest year"),
         "yearto objectenddate dateend creationdatelatest latestdate datelatest latestyear endyear yearend dateto"
-        " latedate yearrangeto productiondateend daterangeendyear datingyearlate datierungbis enddate",
+        " latedate yearrangeto productiondateend daterangeendyear datingyearlate dateendyear datierungbis enddate",
     ),
     "medium": (
         _("Medium"),
@@ -108,13 +110,15 @@ FIELDS = {
     "source": (_("Source"), "source repository institution museum dataprovider"),
     "url": (
         _("Web page"),
-        "url objecturl linkresource weburl webpage permalink homepage referenceurl frontendurl linksweb isshownat link",
+        "url objecturl linkresource weburl webpage permalink homepage referenceurl frontendurl linksweb isshownat"
+        " resourceurl link",
     ),
     "images": (
         _("Images"),
         "images image imageurl imageurls imagefile imagefiles imagefilename imagepath imagelink imagename primaryimage"
         " primaryimageurl imageweb imagesweburl webimage webimageurl isshownby objectlocation mediaurl primarymedia"
-        " reproductionreference filename filenames file files fileurl filepath picture photo img bild bilddatei"
+        " reproductionreference photofile"
+        " filename filenames file files fileurl filepath picture photo img bild bilddatei"
         " abbildung dateiname afbeelding fichier imagen immagine imagem foto zdjęcie изображение 画像",
     ),
     "more_images": (_("Further images"), "additionalimages otherimages alternateimages"),
@@ -128,6 +132,7 @@ FIELDS = {
         _("Is published"),
         "published public ispublished ispublic oispublic publish publicaccess publishtoweb publishonline webpublish"
         " publishonweb showonweb webinclude includeinwebexport admpublishwebnopassword visible visibility access"
+        " onwebsite showonline showonwebsite displayonwebsite publishtowebsite"
         " accesslevel öffentlich veröffentlicht publié openbaar gepubliceerd público publicado pubblicato",
     ),
     "private": (
@@ -158,6 +163,7 @@ NOT_BESIDE = {
 ONLY_BESIDE = {
     "parentid": "displaytemplate",
     "itemidentifier": "resourcetype",
+    "fullname": "artistid",
     "access": "idno",
     "accesslevel": "imagepermissionlevel",
     "data": "titolo titulo tytul",

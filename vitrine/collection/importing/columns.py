@@ -45,7 +45,22 @@ def plain(column: str) -> str:
 
 
 _NAMES = {field: list(map(plain, names.split())) for field, (_label, names) in FIELDS.items()}
+# Where no column has one of these fields' names, one that has it with `_FILLERS` added will do.
+_LOOSE = {
+    name: field
+    for field in ("title", "artists", "date", "medium", "dimensions", "tags", "images", "classification")
+    for name in _NAMES[field]
+    if name not in {"name", "label", "people", "production", *ONLY_BESIDE, *NOT_BESIDE}
+}
+_FILLERS = {"object", "artwork", "work", "item", "of", "the", "primary", "main", "display", "full"}
 _KNOWN = frozenset(name for names in _NAMES.values() for name in names) - ONLY_BESIDE.keys()
+
+
+@lru_cache(maxsize=4096)
+def _core(column: str) -> str:
+    """As `plain`, without words that add nothing: "Title of artwork" is "title", and "Medium/Support" is "medium"."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", re.sub(r" ?/ ?\w+$", "", column)).split()
+    return plain(" ".join(word for word in words if word.casefold() not in _FILLERS))
 
 
 def is_known(column: str) -> bool:
@@ -75,6 +90,9 @@ def recognise(columns: Sequence[str], corrections: Mapping[str, str]) -> dict[st
             mapping.update(dict.fromkeys(found, field))
             if found and field not in _GREEDY:
                 break
+    for column in columns:
+        if column not in mapping and (loose := _LOOSE.get(_core(column))) and loose not in mapping.values():
+            mapping[column] = loose
     return mapping | {column: EXTRA for column in columns if column not in mapping}
 
 

@@ -7,9 +7,12 @@ from vitrine.collection.importing import values
 
 # People whom a catalogue links to a work that they didn't make. Some of them are private.
 _OTHER_ROLE = re.compile(
-    r"subject|sitter|depicted|owner|donor|lender|vendor|seller|dealer|collector|source|patron|dedicatee|former", re.I
+    r"subject|sitter|depicted|owner|donor|lender|vendor|seller|dealer|collector|source|patron|dedicatee|former"
+    r"|donated|given|owned|lent by",
+    re.I,
 )
-_BIOGRAPHY = re.compile(r" \([^()]*, [^()]*\d{3}[^()]*\)(?:, [a-z ]+)?$")
+_BIOGRAPHY = re.compile(r" \([^()]*, [^()]*\d{3}[^()]*\)(?:, [a-z ]+)?$| \([^()]*\), [a-z ]+$")
+_ROLE_FIRST = re.compile(r"((?:\w+ ){1,3}by|artist|maker|sitter|subject|donor|owner): (.+)", re.I)
 _LINE_OF_BIOGRAPHY = re.compile(r"\n[^\n|;]*\d{4}[^\n|;]*")
 
 
@@ -40,7 +43,9 @@ def artists(cell: Any, roles: Any = None, ids: Any = None) -> tuple[list[str], l
             role = entry.get("role") or entry.get("association") or entry.get("roles")
             if name == entry.get("description"):
                 name = name.rpartition(" (")[0] or name
+        if labelled := _ROLE_FIRST.fullmatch(name):
+            role, name = labelled.groups()
         if name:
-            is_maker = made_it(values.text(role)) and not is_aside
+            is_maker = made_it(values.text(role)) and not is_aside and not name.isdecimal()
             (makers if is_maker else others).append(_BIOGRAPHY.sub("", name))
     return makers, others

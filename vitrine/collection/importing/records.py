@@ -21,6 +21,7 @@ TEXTS = (
     *("accession_number", "title", "date", "medium", "classification", "object_name", "culture", "period"),
     *("department", "description", "dimensions", "credit", "source", "url", "alt_text", "advisory"),
 )
+_LISTABLE = frozenset({"medium", "classification", "object_name", "culture", "period"})
 _SINGLE = frozenset({"accession_number", "title", "date", "url"})
 # Any IIIF image service that can scale takes this, and gives no more than the access copy needs.
 _FROM_SERVICE = f"{{}}/full/!{ACCESS_SIZE},{ACCESS_SIZE}/0/default.jpg"
@@ -128,6 +129,7 @@ def _add_texts(record: Record, filled: _Cells, extra: dict[str, str]) -> None:
     fields = record.values
     for field, sources in filled.layout.texts:
         cell = filled.cells[sources[0]]
+        cell = values.structured(cell) if field in _LISTABLE else cell
         fields[field] = values.first_text(cell) if field in _SINGLE else values.text(cell)
         if field in _SINGLE and isinstance(cell, list) and len(cell) > 1:
             extra[values.text(sources[0])] = values.text(cell)

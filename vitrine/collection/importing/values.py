@@ -19,11 +19,24 @@ NO = frozenset(
     {"no", "n", "false", "f", "0", "0.0", "none"}
     | {"nein", "non", "nee", "nej", "não", "nie", "нет", "falsch", "faux", "onwaar", "falso"}
 )
-NULLS = frozenset({"NULL", "\\N", "#N/A", "NaN"})
+NULLS = frozenset({"NULL", "\\N", "#N/A", "NaN", "nan"})
 # Where an object stands for a value, these keys hold its words.
 LABEL_KEYS = (
     *("term", "name", "displayName", "displayname", "@value", "value", "text", "tag", "title", "label"),
-    *("o:label", "display_title", "fc", "content", "creator", "agent", "date", "period", "description", "url"),
+    *(
+        "o:label",
+        "display_title",
+        "fc",
+        "namePart",
+        "roleTerm",
+        "content",
+        "creator",
+        "agent",
+        "date",
+        "period",
+        "description",
+        "url",
+    ),
 )
 LINK_KEYS = ("url", "src", "href", "baseimageurl", "path", "file", "filename", "value", "@id", "id")
 
@@ -94,7 +107,10 @@ def whole_text(cell: Any) -> str:
 
 def entries(cell: Any, separator: str = "") -> list[Any]:
     """A list column's entries, empty ones included. A comma separates only when asked: names hold commas."""
-    cell = _structured(cell)
+    cell = structured(cell)
+    # Of a tree of subjects, the leaves.
+    if isinstance(cell, dict) and isinstance(cell.get("children"), list):
+        return [leaf for child in cell["children"] for leaf in entries(child, separator)]
     if isinstance(cell, dict) and "role" not in cell:
         return entries(meant(cell), separator)
     if not isinstance(cell, str):
@@ -112,7 +128,7 @@ def items(cell: Any, separator: str = "") -> list[str]:
 
 def links(cell: Any) -> list[str]:
     """The paths and addresses in an image column."""
-    cell = _structured(cell)
+    cell = structured(cell)
     if isinstance(cell, dict):
         return links(next((cell[key] for key in LINK_KEYS if cell.get(key)), None))
     if isinstance(cell, list):
@@ -162,7 +178,7 @@ class _TextOfHtml(HTMLParser):
             self.pieces.append(data)
 
 
-def _structured(cell: Any) -> Any:
+def structured(cell: Any) -> Any:
     """A list that a script wrote into a cell, in JSON's or Python's notation, as that list."""
     if isinstance(cell, str) and re.fullmatch(r"\s*\[\s*(?:[\"'{].*)?\]\s*", cell, re.S):
         for parse in json.loads, ast.literal_eval:

@@ -27,6 +27,10 @@ def cells(entry: dict[str, Any]) -> dict[str, Any]:
         return _omeka_s(found)
     elif any(column.startswith("content.descriptiveNonRepeating") for column in found):
         return _smithsonian(found, entry)
+    elif "titleInfo" in entry:
+        # In MODS, "name" is a person.
+        found = {column: cell for column, cell in found.items() if column.partition(".")[0] != "name"}
+        found["creator"] = listed(entry.get("name"))
     elif "principalOrFirstMaker" in found and "dating.presentingDate" not in found:
         # The Rijksmuseum's lists give the date only in a line of the title, the maker and the date.
         _, maker, date = values.text(found.get("longTitle")).rpartition(f"{found['principalOrFirstMaker']}, ")

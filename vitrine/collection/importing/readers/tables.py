@@ -58,6 +58,8 @@ def _header_place(first: list[Line], options: Options) -> int:
     if max(scores) >= 2:
         return scores.index(max(scores))
     widths = [sum(1 for cell in line.cells if cell.strip()) for line in first]
+    if scores[0] == widths[0] == 1:
+        return 0
     return next(place for place, width in enumerate(widths) if 2 * width > max(widths) or not max(widths))
 
 
