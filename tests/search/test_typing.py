@@ -82,6 +82,7 @@ def test_a_typo_gets_its_spelling_and_that_spellings_works_as_likely():
     answer = searching.search(Query.from_text("etchnig -wroclaw"))
     assert answer.spelling.text == "etching -wroclaw"
     assert [(hit.work.identifier, hit.sure) for hit in answer.hits] == [("life", False)]
+    assert answer.hits[0].reasons[0].sentence == "“etching” is in the medium"
     assert results("q=etching").spelling is None
 
 
@@ -126,6 +127,13 @@ def test_no_results_offers_the_filters_that_are_to_blame():
     assert [(label, asked.urlencode(), total) for label, asked, total in offered] == [("Oil", "q=horse&year_to=0", 2)]
     (everything,) = results("q=horse&medium=Oil&culture=Dutch").relaxations
     assert (everything.query.urlencode(), everything.total) == ("q=horse", 2)
+
+
+def test_no_results_offers_a_word_to_drop():
+    offered = results("q=horse+xqzvk&medium=Bronze").relaxations
+    assert [(label, asked.urlencode(), total) for label, asked, total in offered] == [
+        ("xqzvk", "q=horse&medium=Bronze", 2)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 GUESSES = 20
 WORDS_PER_REGION = 3
 # A region's word is shown only if it has this share of the belief.
-LEAST_FOR_REGION = 0.05
+LEAST_FOR_REGION = 0.03
 
 
 def regions(subject: Work | Upload) -> list[DescribedRegion]:
@@ -65,8 +65,8 @@ def describe(picture: Upload | np.ndarray, *, wait: bool = False) -> Description
     names, chances, order = annotating.tags(snapshot.model.ranker, document)
     tags = _first(GUESSES, names, chances, order.tolist(), snapshot.may_suggest)
     words, by_region = _words(snapshot, document, GUESSES)
-    atlas = browsing.current(snapshot.model.version)
-    group = atlas and atlas.listed_at(int(snapshot.model.tree.place([document]).leaf[0])).id
+    atlas, tree = browsing.current(snapshot.model.version), snapshot.model.tree
+    group = atlas and atlas.listed_at(int(tree.leaves[tree.place_pictures([document]).best[0]])).id
     return Description(_outlined(look.regions, by_region), tags, words, group)
 
 
@@ -81,10 +81,14 @@ def _words(
 ) -> tuple[list[Guess], list[list[Guess]]]:
     """For the whole picture, and for each region."""
     from vitrine.modeling.ranking import annotating
+    from vitrine.modeling.ranking.lexicon import EVERYDAY
     from vitrine.modeling.ranking.values import tag_key
 
     assert snapshot.model
-    words, chances = annotating.word_chances(snapshot.model.ranker.knowledge, document)
+    knowledge = snapshot.model.ranker.knowledge
+    words, chances = annotating.word_chances(knowledge, document)
+    # The encoder's everyday words are shipped with Vitrine, so they betray nothing about the collection.
+    shipped = set(EVERYDAY if knowledge.lexicon and document.encoding is not None else ())
     rejected = set(map(tag_key, document.rejected_tags))
 
     def best(row: np.ndarray, count: int, least: float) -> list[Guess]:
@@ -94,7 +98,7 @@ def _words(
             if (key := tag_key(word)) in said:
                 return False
             said.add(key)
-            return snapshot.may_say(word)
+            return not snapshot.never.matches(word) if word in shipped else snapshot.may_say(word)
 
         likely = np.flatnonzero(row > least)
         return _first(count, words, row, likely[np.argsort(-row[likely], kind="stable")].tolist(), is_new)

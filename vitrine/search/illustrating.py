@@ -5,7 +5,6 @@ from the collection at large, and one that doesn't fit costs little instead of v
 """
 
 import re
-from collections import Counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,8 +16,8 @@ from vitrine.search.query import UNSTORABLE, QueryError
 from vitrine.search.results import Hit, Illustration, Match, Reason
 
 if TYPE_CHECKING:
-    from vitrine.modeling.ranking.concepts import Concept
     from vitrine.search.indexing.snapshot import Snapshot
+    from vitrine.search.passages import Subjects
 
 MAX_PASSAGE_LENGTH = 10_000
 MAX_PARAGRAPHS = 30
@@ -27,8 +26,9 @@ LONGEST_VERSE = 200
 WORDS_PER_PARAGRAPH = 8
 WORDS_PER_PASSAGE = 90
 CANDIDATES_PER_WORK = 10
-# What a word is worth, by whether cataloguers use it as a tag, in a title, or only as another word's kind or synonym.
-AS_TAG, AS_TITLE, AS_RELATIVE = 1.0, 0.6, 0.45
+PARAGRAPHS_ENCODED = 8
+# In standard deviations of how well pictures suit a whole paragraph: what suffices, and what each one is worth.
+CLEARLY_SEEN, SEEN_WORTH = 2.5, 1.2
 ON_TOPIC = 0.3
 # A word's share of works counts as at least this, so that one odd word can't outweigh several apt ones.
 RAREST = 0.004
@@ -38,12 +38,18 @@ AFTER_SHOWN, AFTER_TWIN = 0.6, 0.3
 
 def illustrate(passage: str, per_paragraph: int) -> list[Illustration]:
     """No work is used twice. Raises QueryError past the limit."""
+    from vitrine.search import passages
+
     if len(passage) > MAX_PASSAGE_LENGTH:
         raise QueryError(_("A passage can hold at most %d characters.") % MAX_PASSAGE_LENGTH)
-    found = paragraphs(UNSTORABLE.sub(" ", passage))
-    snapshot = indexing.current()
-    unused, count = snapshot.stack.alive.copy(), min(WORDS_PER_PARAGRAPH, WORDS_PER_PASSAGE // max(len(found), 1))
-    return [_illustrated(snapshot, text, _subjects(snapshot, text, count), unused, per_paragraph) for text in found]
+    found, snapshot = paragraphs(UNSTORABLE.sub(" ", passage)), indexing.current()
+    unused, words = snapshot.stack.alive.copy(), min(WORDS_PER_PARAGRAPH, WORDS_PER_PASSAGE // max(len(found), 1))
+    illustrations = []
+    for number, text in enumerate(found):
+        seen = passages.seen(snapshot, text) if number < PARAGRAPHS_ENCODED else None
+        subjects = passages.subjects(snapshot, text, words)
+        illustrations.append(_illustrated(snapshot, text, subjects, seen, unused, per_paragraph))
+    return illustrations
 
 
 def paragraphs(passage: str) -> list[str]:
@@ -54,67 +60,36 @@ def paragraphs(passage: str) -> list[str]:
     return ["\n".join(found[start : start + step]) for start in range(0, len(found), step)]
 
 
-def _subjects(snapshot: "Snapshot", paragraph: str, count: int) -> dict["Concept", float]:
-    """The nouns that the collection is best able to show, and what each is worth."""
-    from vitrine.modeling import language
-    from vitrine.modeling.ranking.concepts import Concept
-    from vitrine.modeling.ranking.records import forms_of, is_content
-    from vitrine.modeling.ranking.values import tag_key
-
-    read = [pair for line in paragraph.splitlines() for pair in language.read(line)]
-    nouns = [word.form.replace("_", " ") for word, _sense in read if word.pos == "n"]
-    # A text in which the English tagger finds few nouns is taken word by word.
-    words = nouns if len(nouns) > 1 else [word for word in language.words(paragraph) if not word.isdigit()]
-    words = [word for word in words if any(map(is_content, forms_of(word)))]
-    spellings, times = {tag_key(word): word for word in reversed(words)}, Counter(map(tag_key, words))
-    worth = {spellings[key]: _worth(snapshot, spellings[key]) * np.log2(1 + n) for key, n in times.items()}
-    chosen = sorted(filter(worth.__getitem__, worth), key=worth.__getitem__, reverse=True)[:count]
-    return {Concept(snapshot.stack, word, snapshot.never): worth[word] for word in worth if word in chosen}
-
-
-def _worth(snapshot: "Snapshot", word: str) -> float:
-    from vitrine.modeling.ranking.dictionary import widened
-    from vitrine.modeling.ranking.records import BIT, forms_of
-
-    stack = snapshot.stack
-    bits = stack.find(forms_of(word)).bits
-    if (bits & BIT["tags"]).any():
-        return AS_TAG
-    if (bits & (BIT["title"] | BIT["object_name"])).any():
-        return AS_TITLE
-    mentions = stack.mentions(widened(word, snapshot.never)[0][:1])
-    return AS_RELATIVE * bool((mentions.bits & (BIT["tags"] | BIT["title"])).any())
-
-
 def _illustrated(
-    snapshot: "Snapshot", paragraph: str, subjects: dict["Concept", float], unused: np.ndarray, count: int
+    snapshot: "Snapshot", paragraph: str, subjects: "Subjects", seen: np.ndarray | None, unused: np.ndarray, count: int
 ) -> Illustration:
     """Takes the works that it chooses out of `unused`."""
-    stack, concepts, worth = snapshot.stack, list(subjects), np.array(list(subjects.values()), np.float32)
-    if not concepts:
+    stack, concepts = snapshot.stack, list(subjects)
+    suited = [concept.listed for concept in concepts] + ([] if seen is None else [seen >= CLEARLY_SEEN])
+    rows = np.flatnonzero(np.logical_or.reduce(suited, initial=False) & unused)
+    if not len(rows):
         return Illustration(paragraph, [], [])
-    rows = np.flatnonzero(np.logical_or.reduce([concept.listed for concept in concepts]) & unused)
-    usual = np.array([max(float(each.presence[stack.alive].mean()), RAREST) for each in concepts], np.float32)
-    gains = np.log1p(np.float32(ON_TOPIC) * np.array([concept.presence[rows] for concept in concepts]).T / usual)
+    usual = (max(float(concept.presence[stack.alive].mean()), RAREST) for concept in concepts)
+    gains = [np.log1p(ON_TOPIC / share * each.presence[rows]) for each, share in zip(concepts, usual, strict=True)]
+    gains, worth = np.array(gains, np.float32).reshape(-1, len(rows)).T, np.array(list(subjects.values()), np.float32)
+    whole = np.zeros(len(rows), np.float32) if seen is None else SEEN_WORTH * seen[rows].clip(0)
+    scores = gains @ worth + whole
+
     # Each word has its own few candidates too, or the strongest would supply them all.
-    scores = gains @ worth
     own = (leading(scores + 10 * gain, count) for gain in gains.T)
     places = np.unique(np.concatenate([leading(scores, CANDIDATES_PER_WORK * count), *own]))
-    works = snapshot.works(rows[places])
-    shown = [row for row, work in works.items() if work.has_public_image and not work.advisory]
-    places = places[np.isin(rows[places], shown)]
-    rows, gains, scores = rows[places], gains[places], scores[places]
-
-    twins = _likeness(snapshot, rows, [works[row].title.casefold() for row in rows.tolist()])
-    chosen = _varied(gains, worth, twins, count)
-    rows, scores = rows[chosen], scores[chosen]
+    works = {row: work for row, work in snapshot.works(rows[places]).items() if work.has_public_image}
+    places = places[np.isin(rows[places], [row for row, work in works.items() if not work.advisory])]
+    twins = _likeness(snapshot, rows[places], [works[row].title.casefold() for row in rows[places].tolist()])
+    places = places[_varied(gains[places], worth, whole[places], twins, count)]
+    rows = rows[places]
     unused[rows] = False
-    causes = [concept.causes(rows) for concept in concepts]
-    hits = []
-    for place, row in enumerate(rows.tolist()):
-        reasons = tuple(Reason(*cause) for each in causes for cause in each[place])  # type: ignore[arg-type]
+
+    causes, hits = [concept.causes(rows) for concept in concepts], []
+    for place, (row, score) in enumerate(zip(rows.tolist(), scores[places].tolist(), strict=True)):
+        reasons = tuple(Reason.of(cause) for each in causes for cause in each[place]) or (Reason("passage", 1.0),)
         region = next(filter(None, (each.region(row) for each in concepts if each.listed[row])), None)
-        hits.append(Hit(works[row], round(float(scores[place]), 5), False, reasons, region and Match.of(*region)))
+        hits.append(Hit(works[row], round(score, 5), False, reasons, region and Match.of(*region)))
     return Illustration(paragraph, [concept.text for concept in concepts if concept.listed[rows].any()], hits)
 
 
@@ -128,12 +103,12 @@ def _likeness(snapshot: "Snapshot", rows: np.ndarray, titles: list[str]) -> np.n
     return np.maximum(same, (context @ context.T).clip(0, 1) ** 2)
 
 
-def _varied(gains: np.ndarray, worth: np.ndarray, twins: np.ndarray, count: int) -> list[int]:
+def _varied(gains: np.ndarray, worth: np.ndarray, whole: np.ndarray, twins: np.ndarray, count: int) -> list[int]:
     """One at a time, the work that adds most to those already chosen."""
     chosen: list[int] = []
     novelty = np.ones(len(gains), np.float32)
     for _turn in range(min(count, len(gains))):
-        adds = gains @ worth * novelty
+        adds = (gains @ worth + whole) * novelty
         adds[chosen] = -1
         chosen.append(best := int(adds.argmax()))
         worth = worth * (1 - (1 - AFTER_SHOWN) * gains[best] / np.maximum(gains.max(0), 1e-6))

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
 from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
     from vitrine.collection.models import Work
+    from vitrine.modeling.ranking.concepts import Cause
     from vitrine.search.query import Query
 
 Edges = tuple[float, float, float, float]
-ReasonKind = Literal["catalogued", "related", "tag", "picture", "group", "alike", "region", "look", "colour"]
+ReasonKind = Literal["catalogued", "related", "tag", "picture", "group", "alike", "passage", "region", "look", "colour"]
 
 FIELD_NAMES = {
     "title": _("title"),
@@ -38,6 +39,7 @@ SENTENCES = {
     "picture": _("Its picture seems to show “%(asked)s”"),
     "group": _("It is grouped with works described by “%(asked)s”"),
     "alike": _("It resembles other works that match"),
+    "passage": _("Its picture seems to suit the passage"),
     "region": _("A part of its picture looks like your selection"),
     "look": _("Its picture looks like yours"),
     "colour": _("Its picture has your colour"),
@@ -53,6 +55,10 @@ class Reason:
     asked: str = ""
     found: str = ""
     field: str = ""
+
+    @classmethod
+    def of(cls, cause: Cause) -> Reason:
+        return cls(cast(ReasonKind, cause.kind), round(cause.share, 3), cause.asked, cause.found, cause.field)
 
     @property
     def inferred(self) -> bool:
@@ -109,7 +115,7 @@ class Period(NamedTuple):
 
 
 class Relaxation(NamedTuple):
-    """A filter whose removal finds something: its name for people, the query without it, and what that finds."""
+    """A filter or a word whose removal finds something: its name for people, the query without it, and what that finds."""
 
     label: str
     query: Query

@@ -11,10 +11,12 @@ from vitrine.modeling.models import ModelVersion
 from vitrine.search import filtering, indexing
 from vitrine.search.filtering import Filters
 from vitrine.search.query import Query, QueryError, Words
-from vitrine.search.results import MAX_DEPTH, MAX_PER_PAGE, GroupHits, Results
+from vitrine.search.results import MAX_DEPTH, MAX_PER_PAGE, GroupHits, Relaxation, Results
 
 if TYPE_CHECKING:
     from vitrine.search.scoring import Verdict
+
+MAX_SHORTENED = 3
 
 
 def search(
@@ -46,7 +48,7 @@ def search(
         facets=filters.facets() if facets else [],
         periods=filters.periods() if facets else [],
         spelling=_respelled(query, verdict),
-        relaxations=[] if len(rows) else filters.relaxations(),
+        relaxations=[] if len(rows) else filters.relaxations() or _shortened(query, verdict, version),
         notices=notices,
     )
 
@@ -86,6 +88,25 @@ def _judged(query: Query, version: ModelVersion | None = None, wait: bool = Fals
     if query.is_narrowed:
         verdict.sharpen(filters.passed)
     return verdict, filters
+
+
+def _shortened(query: Query, verdict: "Verdict", version: ModelVersion | None) -> list[Relaxation]:
+    """For a query of a few words: each whose removal finds something."""
+    from vitrine.search.scoring import Verdict
+
+    options = []
+    for item, parts in verdict.typed.items():
+        others = [each for each in query.items if each != item]
+        for dropped in parts:
+            rest = " ".join(part for part in parts if part != dropped)
+            options.append((dropped, query.with_items([*others, *([replace(item, text=rest)] if rest else [])])))
+    found = []
+    for label, shorter in options if len(options) <= MAX_SHORTENED else ():
+        if any(not item.negated for item in shorter.items):
+            listed = Verdict(verdict.snapshot, shorter.items, shorter.method).listed
+            if total := int(Filters(verdict.stack, shorter, listed, version).passed.sum()):
+                found.append(Relaxation(label, shorter, total))
+    return found
 
 
 def _respelled(query: Query, verdict: "Verdict") -> Query | None:

@@ -15,6 +15,9 @@ from vitrine.search.results import Match, TagSuggestion
 if TYPE_CHECKING:
     from vitrine.search.indexing.snapshot import Snapshot
 
+# Below this, a curator would reject three suggestions for each one accepted.
+LEAST_CONFIDENCE = 0.25
+
 
 class Waiting(NamedTuple):
     """One entry for each undecided pair of a snapshot's row and a tag's column, the likeliest first."""
@@ -143,5 +146,6 @@ def _undecided(snapshot: "Snapshot", suggested: Waiting) -> Waiting:
         decided.append(rows.astype(np.int64) * len(names) + tag)
     pairs = suggested.rows.astype(np.int64) * len(names) + suggested.tags
     kept = allowed[suggested.tags] & stack.describable[suggested.rows] & ~np.isin(pairs, np.concatenate(decided))
+    kept &= suggested.chances >= LEAST_CONFIDENCE
     order = np.flatnonzero(kept)[leading(suggested.chances[kept], int(kept.sum()))]
     return Waiting(*(column[order] for column in suggested))

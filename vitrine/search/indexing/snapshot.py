@@ -9,8 +9,7 @@ import numpy as np
 from vitrine.collection.batches import batched
 from vitrine.collection.models import Work
 from vitrine.modeling.language.sensitive import NeverInferred
-from vitrine.modeling.ranking.lexicon import EVERYDAY
-from vitrine.modeling.ranking.records import forms_of
+from vitrine.modeling.ranking.records import BIT, forms_of
 from vitrine.modeling.ranking.stack import Stack
 from vitrine.modeling.ranking.values import tag_key
 from vitrine.modeling.versions import Model
@@ -19,6 +18,9 @@ from vitrine.search.indexing.layers import Layer
 
 T = TypeVar("T")
 
+# Not "wing", say, if it mostly stands in the name of a department.
+DESCRIBING = BIT["tags"] | BIT["title"] | BIT["object_name"]
+LEAST_DESCRIBING = 0.3
 # No list of works shows these, and most are JSON, which is slow to read.
 UNLISTED_FIELDS = ("extra", "public_extra", "image_sources", "edited_fields", "created_at", "updated_at")
 
@@ -59,9 +61,13 @@ class Snapshot:
         return bool(held) and not self.never.matches(tag)
 
     def may_say(self, word: str) -> bool:
-        """As `may_suggest`, for a word of the model's vocabulary."""
-        known = word in EVERYDAY or self.kept(("word", word), lambda: len(self.stack.find(forms_of(word)).rows))
-        return bool(known) and not self.never.matches(word)
+        """As `may_suggest`, for a word of the model's vocabulary. Public records must use it to tell what works are."""
+
+        def describes() -> bool:
+            bits = self.stack.find(forms_of(word)).bits
+            return np.count_nonzero(bits & DESCRIBING) > LEAST_DESCRIBING * len(bits)
+
+        return self.kept(("word", word), describes) and not self.never.matches(word)
 
     def locate(self, row: int) -> tuple[Layer, int]:
         number, row = self.stack.locate(row)

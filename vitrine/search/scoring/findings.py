@@ -1,9 +1,11 @@
 """What one item of a query says about every work."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from vitrine.modeling.language import fold
 from vitrine.modeling.likeness import Evidence
 from vitrine.modeling.ranking.phrases import Phrase
 from vitrine.modeling.ranking.stack import Stack, joined
@@ -72,7 +74,13 @@ class WordFinding(Finding):
         return super().excluded | written | whole
 
     def reasons(self, rows: np.ndarray) -> list[list[Reason]]:
-        return [[Reason(*cause) for cause in causes] for causes in self.phrase.causes(rows)]  # type: ignore[arg-type]
+        return [[self._respelled(Reason.of(cause)) for cause in causes] for causes in self.phrase.causes(rows)]
+
+    def _respelled(self, reason: Reason) -> Reason:
+        """A typo's correction is in the record itself, and not merely related to the typo."""
+        if reason.kind == "related" and self.phrase.corrections.get(fold(reason.asked)) == reason.found:
+            return replace(reason, kind="catalogued", asked=reason.found)
+        return reason
 
     def match(self, row: int) -> Match | None:
         found = self.phrase.region(row)

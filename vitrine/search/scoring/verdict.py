@@ -75,6 +75,15 @@ class Verdict:
         return [*dict.fromkeys(self._left_out), *(notice for holds, notice in states if holds)]
 
     @property
+    def typed(self) -> dict[Words, list[str]]:
+        """The words and compounds of each item of text. A quotation or a negation counts as one."""
+        found = (finding for finding in self.findings if isinstance(finding, WordFinding))
+        return {
+            each.item: [term.typed for term in each.phrase.terms if not each.item.negated] or [each.item.text]
+            for each in found
+        }
+
+    @property
     def corrections(self) -> dict[str, str]:
         """Folded words and their likely spellings. One that makes sense as typed has none, unless nothing is found."""
         phrases = [finding.phrase for finding in self.findings if isinstance(finding, WordFinding)]
