@@ -3,6 +3,7 @@
 `HierarchicalMixture` is the model on plain arrays; `Tree` is the same for a collection's works.
 """
 
+from vitrine.modeling.tree.datasets import make_works
 from vitrine.modeling.tree.estimator import HierarchicalMixture
 from vitrine.modeling.tree.membership import Membership
 from vitrine.modeling.tree.observations import Observations
@@ -22,5 +23,6 @@ __all__ = [
     "TreeOptions",
     "changes",
     "clearly_worse",
+    "make_works",
     "shard_statistics",
 ]

@@ -50,7 +50,8 @@ class HierarchicalMixture(Settings):
         return model
 
     def membership(self, works: Observations) -> Membership:
-        return Membership.of(self.parameters_, self, self._checked(works))
+        works = self._checked(works)
+        return Membership.of(self.parameters_, self, works)
 
     def predict(self, works: Observations) -> np.ndarray:
         """Each work's likeliest cluster."""
@@ -75,27 +76,34 @@ class HierarchicalMixture(Settings):
         A new picture's level weights are its cluster's "average", are fitted to its "regions" or to its
         "regions and words", or are those of the "training works", which are then passed as `training`.
         """
-        return annotation.annotate(self.parameters_, self, self._checked(works), strategy, training)
+        works = self._checked(works)
+        return annotation.annotate(self.parameters_, self, works, strategy, training)
 
     def region_words(self, works: Observations) -> np.ndarray:
         """P(word | region) for every region of the works: (all regions, vocabulary)."""
-        return annotation.region_words(self.parameters_, self, self._checked(works))
+        works = self._checked(works)
+        return annotation.region_words(self.parameters_, self, works)
 
     def rank(self, query: Observations, works: Membership) -> np.ndarray:
         """log P(Q | D) for each work, by equation 3 or 4. The query is one row of words and regions."""
-        return retrieval.rank(self.parameters_, self._checked(query), works)
+        query = self._checked(query)
+        return retrieval.rank(self.parameters_, query, works)
 
     def sample(self, query: Observations, works: Membership) -> np.ndarray:
         """The works' numbers, drawn from clusters by how likely each is to emit the query."""
         rng = np.random.default_rng(self.random_state)
-        return retrieval.sample(self.parameters_, self._checked(query), works, rng)
+        query = self._checked(query)
+        return retrieval.sample(self.parameters_, query, works, rng)
 
     def illustrate(self, passage: Observations, works: Membership) -> np.ndarray:
         """How well each work illustrates a passage, whose words may contradict each other."""
-        return retrieval.illustrate(self.parameters_, self._checked(passage), works)
+        passage = self._checked(passage)
+        return retrieval.illustrate(self.parameters_, passage, works)
 
     def _checked(self, works: Observations) -> Observations:
         """The works, with blanks of the fitted widths for the kinds of item that were left out."""
+        if not hasattr(self, "parameters_"):
+            raise ValueError("The model has not been fitted: call `fit` first.")
         vocabulary, dimensions = len(self.parameters_.words), self.parameters_.centres.shape[1]
         widths = {
             "words": (works.words.shape[1], vocabulary),

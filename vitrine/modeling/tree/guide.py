@@ -41,6 +41,13 @@ class Batch(NamedTuple):
     sightings: Sightings
 
 
+def picture_features(batch: Batch, sketcher: Sketcher, encodings: Projection) -> np.ndarray:
+    """A row for each work, from the encoder if the tree has one and otherwise from the regions."""
+    if len(encodings.axes):
+        return encodings(image_vectors(batch.documents, len(encodings.axes)))
+    return sketcher.pooled(batch.works)
+
+
 class Seen(NamedTuple):
     """What is known of some works before anything is predicted, a row for each."""
 
@@ -52,11 +59,10 @@ class Seen(NamedTuple):
 
     @classmethod
     def of(cls, batch: Batch, sketcher: Sketcher, encodings: Projection) -> Self:
+        picture = picture_features(batch, sketcher, encodings)
         if len(encodings.axes):
-            picture = encodings(image_vectors(batch.documents, len(encodings.axes)))
             look = LOOK_WEIGHT * unit(picture[:, :LOOK_DIMENSIONS])
         else:
-            picture = sketcher.pooled(batch.works)
             look = REGIONS_WEIGHT * sketcher.regions(picture)
         record = WORDS_WEIGHT * sketcher.of_words(batch.works.words)
         subject_words = sketcher.weighted(batch.sightings.counts(Role.SUBJECT))

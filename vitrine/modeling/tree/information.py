@@ -8,10 +8,11 @@ from vitrine.modeling.tree.observations import by_group
 
 # Evenness is judged at the finest level of at most this many groups, where counts are still large.
 GROUPS = 64
-# With fewer groups or holders than these, an even spread says nothing.
+# With fewer groups than this, or fewer holders in all or for each group, an even spread says nothing.
 MIN_GROUPS = 4
 MIN_HOLDERS = 20
-EVEN = 0.88
+MIN_HOLDERS_PER_GROUP = 1.5
+EVEN = 0.93
 NEARLY_ALL = 0.8
 
 
@@ -36,6 +37,6 @@ def evenness(words: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
 
 def uninformative(words: sparse.csr_array, groups: np.ndarray) -> np.ndarray:
     """A mask over the vocabulary, from works' counts of words and the group of each work."""
-    holders = (words > 0).sum(0)
-    enough = (len(np.unique(groups)) >= MIN_GROUPS) & (holders >= MIN_HOLDERS)
+    holders, count = (words > 0).sum(0), len(np.unique(groups))
+    enough = (count >= MIN_GROUPS) & (holders >= max(MIN_HOLDERS, MIN_HOLDERS_PER_GROUP * count))
     return enough & ((evenness(words, groups) >= EVEN) | (holders >= NEARLY_ALL * len(groups)))

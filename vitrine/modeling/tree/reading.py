@@ -9,7 +9,7 @@ from scipy import sparse
 
 from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.corpus import Corpus
-from vitrine.modeling.tree.guide import Batch, Guide
+from vitrine.modeling.tree.guide import Batch, Guide, picture_features
 from vitrine.modeling.tree.observations import Observations
 from vitrine.modeling.tree.vocabulary import Role, Vocabulary
 
@@ -74,6 +74,11 @@ class Reader:
             np.concatenate([[0], *(np.diff(works.offsets) for works in batches)]).cumsum(),
             np.concatenate([works.vectors for works in batches]),
         )
+
+    def pictures(self, documents: Corpus) -> tuple[Observations, np.ndarray]:
+        """The works' regions alone, and one row of features for each picture."""
+        batch = _batch([replace(document, terms=()) for document in documents], self.vocabulary, self.whitening)
+        return batch.works, picture_features(batch, self.guide.sketcher, self.guide.encodings)
 
     def to_bundle(self) -> Bundle:
         vocabulary = {name: getattr(self.vocabulary, name) for name in ("keys", "labels", "holders", "written")}

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -23,12 +24,10 @@ from vitrine.modeling.tree.shape import Sizes
 from vitrine.modeling.tree.shards import MapShards, map_here
 from vitrine.modeling.tree.summary import Summary, divide, summarise
 from vitrine.modeling.tree.training import Start
+from vitrine.modeling.tree.viewer import Viewer
 
 # Measured on held-out works; docs/model.md says how.
 WEIGHTS: dict[str, Any] = {"word_weight": 0.3, "region_weight": 0.1, "vector_precision": 150.0}
-# For a picture alone. Without the encoder, a vector that lacks the record misleads more than it tells.
-PICTURE_WEIGHTS: dict[str, Any] = {"region_weight": 0.5, "vector_precision": 0.0}
-ENCODED_PICTURE_WEIGHTS: dict[str, Any] = {"region_weight": 0.1, "vector_precision": 25.0}
 MAX_WORDS = 8000
 # The vocabulary and the works' vectors are learned from this many works.
 SAMPLE = 20_000
@@ -49,6 +48,7 @@ class Tree:
     options: TreeOptions
     reader: Reader
     model: HierarchicalMixture
+    viewer: Viewer
     size: int
     newest: int  # the highest id among its works
     informative: np.ndarray  # a mask over the vocabulary
@@ -73,9 +73,8 @@ class Tree:
         most_words = min(MAX_WORDS, int(MAX_WORD_CELLS / (1 + sum(sizes.groups))))
         progress("Reading the works", 0, 2)
         sampled = np.sort(rng.permutation(len(training))[:SAMPLE])
-        reader, points = Reader.fit(
-            [training[row] for row in sampled.tolist()], options.features, most_words, options.seed
-        )
+        sample = [training[row] for row in sampled.tolist()]
+        reader, points = Reader.fit(sample, options.features, most_words, options.seed)
         progress("Reading the works", 1, 2)
 
         new = np.array([previous is None or document.id > previous.newest for document in training])
@@ -97,8 +96,10 @@ class Tree:
 
         progress("Scoring the tree", 0, 1)
         groups = model.parameters_.topology.level(information.GROUPS)[model.labels_]
+        pictures, centres = reader.pictures(sample)[1], model.parameters_.centres
+        viewer = Viewer.fit(pictures, works.vectors[sampled], model.labels_[sampled], centres)
         informative = ~information.uninformative(works.words, groups)
-        tree = cls(options, reader, model, len(corpus), max(document.id for document in corpus), informative)
+        tree = cls(options, reader, model, viewer, len(corpus), max(document.id for document in corpus), informative)
         tree.summary = summarise(tree, tested, np.bincount(model.labels_)) | {"warm_start": start.finished}
         return tree
 
@@ -152,9 +153,6 @@ class Tree:
         typicality = np.exp(-np.square(works.vectors - self.parameters.centres[membership.best]).sum(1))
         return Placement(leaves[:, 0], leaves[:, -1], typicality, points.astype(np.float16), membership)
 
-    def points(self, documents: Corpus) -> np.ndarray:
-        return self.place(documents).points
-
     def query(self, keys: Iterable[str] = (), regions: np.ndarray | None = None) -> Observations:
         """Words and regions' features as a query for `model.rank`, `model.sample` or `model.illustrate`.
 
@@ -182,38 +180,41 @@ class Tree:
 
     def annotate(self, documents: Corpus, strategy: str = "average", training: Corpus | None = None) -> np.ndarray:
         """P(word | picture) by equation 5: (documents, vocabulary). The documents' text is not looked at."""
-        known = None if training is None else self.reader.read(training)
-        return self._viewer.predict_words(self._pictures(documents), strategy, known)
+        known = None
+        if training is not None:
+            known = replace(self._pictures(training), words=self.reader.vocabulary.counts(d.terms for d in training))
+        return self._seeing.predict_words(self._pictures(documents), strategy, known)
 
     def place_pictures(self, documents: Corpus) -> Membership:
         """The clusters that the works' pictures point to, as for a visitor's upload. `leaves` has their nodes."""
-        return self._viewer.membership(self._pictures(documents))
+        return self._seeing.membership(self._pictures(documents))
 
     def region_words(self, document: Document) -> np.ndarray:
         """P(word | region) over the informative words, for each of the work's regions: (regions, vocabulary)."""
         if document.terms:
             chances = self.model.region_words(self.reader.read([document]))
         else:
-            chances = self._viewer.region_words(self._pictures([document]))
+            chances = self._seeing.region_words(self._pictures([document]))
         return distribution(chances * self.informative)
 
     def _pictures(self, documents: Corpus) -> Observations:
-        return self.reader.read([replace(document, text={}, terms=()) for document in documents])
+        return self.viewer(*self.reader.pictures(documents))
 
-    @property
-    def _viewer(self) -> HierarchicalMixture:
-        weights = ENCODED_PICTURE_WEIGHTS if self.reader.guide.encoding_width else PICTURE_WEIGHTS
-        return self.model.with_settings(**weights)
+    @cached_property
+    def _seeing(self) -> HierarchicalMixture:
+        return self.viewer.model(self.model)
 
     def to_bundle(self) -> Bundle:
         own = {name: getattr(self, name) for name in OWN} | {"options": asdict(self.options)}
+        own |= nest("viewer", self.viewer.to_bundle())
         return own | nest("reader", self.reader.to_bundle()) | nest("model", self.model.to_bundle())
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
         reader = Reader.from_bundle(unnest("reader", bundle))
         model = HierarchicalMixture.from_bundle(unnest("model", bundle))
-        return cls(TreeOptions(**bundle["options"]), reader, model, *(bundle[name] for name in OWN))
+        viewer = Viewer.from_bundle(unnest("viewer", bundle))
+        return cls(TreeOptions(**bundle["options"]), reader, model, viewer, *(bundle[name] for name in OWN))
 
 
 def _estimator(options: TreeOptions, sampled: int, works: int) -> HierarchicalMixture:
