@@ -45,7 +45,7 @@ class Shown(NamedTuple):
 
     @property
     def ratio(self) -> str:
-        return f"{min(max(self.width / self.height, 0.7), 1.5):.2f}"
+        return f"{min(max(self.width / self.height, 0.7), 1.8):.2f}"
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The home page, groups and the overview."""
 
+import json
 from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 HIGHLIGHTS = 8
 NEIGHBOURS = 4
 SHELF_TILES = 4
+MAX_SHELVES = 4
+NAMED_SUBGROUPS = 6
 
 
 @pages.public()
@@ -76,7 +79,11 @@ def overview(request: HttpRequest, group_id: int | None = None) -> HttpResponse:
         raise Http404
     shown = cards.pictures(key for child in branch.children for key in child.representatives)
     cells = [
-        (child, " ".join(shown[key].src for key in child.representatives if key in shown)) for child in branch.children
+        (
+            child,
+            json.dumps([(shown[key].src, float(shown[key].ratio)) for key in child.representatives if key in shown]),
+        )
+        for child in branch.children
     ]
     if group_id is not None:
         return render(request, "site/parts/cells.html", {"cells": cells})
@@ -88,21 +95,22 @@ def trail(branches: list["Branch"], link: GroupLink = group_url) -> list[tuple[s
 
 
 def _top_of_tree(root: "Branch", link: GroupLink) -> dict[str, Any]:
-    """Two levels where the tree has them, since a handful of broad groups says little of what a collection holds."""
-    context: dict[str, Any] = {"first_look": cards.of_keys(root.representatives) if root.children else []}
-    if not all(child.children for child in root.children):
-        return context | {"tiles": mosaics.tiles(root.children, link)}
+    """Two levels, since broad groups alone say little of what a collection holds: in words, or if few in pictures."""
+    if len(root.children) > MAX_SHELVES or not all(child.children for child in root.children):
+        tops = mosaics.tiles(root.children, link)
+        return {"tops": [(top, trail(top.branch.children[:NAMED_SUBGROUPS], link)) for top in tops]}
     tiles = mosaics.tiles([below for child in root.children for below in child.children[:SHELF_TILES]], link)
     shelves = [(top, link(top.id), [tile for tile in tiles if tile.branch.parent is top]) for top in root.children]
-    return context | {"shelves": shelves}
+    return {"shelves": shelves}
 
 
 def _home(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
     chosen = cards.of_works(cards.listed().filter(highlight=True).order_by("pk")[: HIGHLIGHTS + 1])
+    typical = context["branch"].representatives[:1] if "branch" in context else []
     context |= {
         "highlights": chosen[:HIGHLIGHTS],
         "more_highlights": len(chosen) > HIGHLIGHTS,
         "sample": Work.objects.public().filter(is_sample=True).values_list("source").first(),
-        "meta": metadata.of_home(request, chosen or context.get("first_look") or context.get("cards", [])),
+        "meta": metadata.of_home(request, chosen or context.get("cards") or cards.of_keys(typical)),
     }
     return render(request, "site/home.html", context)

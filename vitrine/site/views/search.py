@@ -67,7 +67,11 @@ def _results(request: HttpRequest, query: Query, grouped: bool) -> dict[str, Any
 
     atlas, carried = browsing.current(), query.urlencode()
     scope = atlas and (atlas.root if query.group is None else atlas.successor(query.group))
-    context = {"results": results, "may_group": bool(scope and scope.children and results.total)}
+    context = {
+        "results": results,
+        "may_group": bool(scope and scope.children and results.total),
+        "outlined": any(isinstance(item, Region | Box | Picture) and not item.negated for item in query.items),
+    }
     context |= _filters(results, scope.label if scope else _("One group"), "&view=groups" * grouped)
     if grouped and atlas and context["may_group"]:
         sections = [

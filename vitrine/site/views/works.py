@@ -110,6 +110,10 @@ def _images(request: HttpRequest, work: Work) -> dict[str, Any]:
     }
 
 
+def _repeats_type(work: Work) -> bool:
+    return work.classification.casefold().removesuffix("s") == work.object_name.casefold().removesuffix("s")
+
+
 def _label(work: Work) -> list[tuple[str, str, str]]:
     """Each line's name, its value and, where search can filter by it, the address of the works that share it."""
     lines = [
@@ -119,6 +123,6 @@ def _label(work: Work) -> list[tuple[str, str, str]]:
             pages.search_url(Query(filters=((name, value),))) if name in FACETS else "",
         )
         for name in LABEL_FIELDS
-        if (value := getattr(work, name))
+        if (value := getattr(work, name)) and not (name == "object_name" and _repeats_type(work))
     ]
     return lines + [(name, value, "") for name, value in work.public_extra.items() if value]

@@ -1,25 +1,28 @@
-// The whole tree as nested cells. A cell shows thumbnails until it is large enough to show its subgroups instead.
+// The whole tree as nested cells. A cell shows thumbnails until it has room for its subgroups, and later for their names.
 import { PanZoom } from "./panzoom.js";
+import { fill } from "./thumbnails.js";
 import { treemap } from "./treemap.js";
 
 const MAX_SCALE = 400;
-const OPEN_AREA = 330 * 330;
-const THUMBNAIL_SIDE = 88;
+// The room that a cell needs, in square pixels, for each subgroup and for each name.
+const SUBGROUP_AREA = 85 * 85;
+const NAMED_AREA = 165 * 165;
 // Cells grow more slowly than their groups, so that small groups can still be seen.
-const SIZE_POWER = 0.7;
+const SIZE_POWER = 0.5;
 const SETTLE_MS = 80;
 
 const root = document.querySelector(".overview");
 const top = root.querySelector(".cells");
 const requested = new WeakSet();
+// The cell last zoomed to, which opens whatever its size.
+let chosen = null;
 let timer;
 
-root.classList.add("arranged");
 const view = new PanZoom(root, { maxScale: MAX_SCALE, onChange: refreshSoon });
 
 function refreshSoon() {
   clearTimeout(timer);
-  timer = setTimeout(() => refresh(top), SETTLE_MS);
+  timer = setTimeout(() => refresh(top, true), SETTLE_MS);
 }
 
 function arrange(list) {
@@ -31,18 +34,19 @@ function arrange(list) {
   });
 }
 
-function refresh(list) {
-  if (!list.firstElementChild?.style.width) arrange(list);
+function refresh(list, named) {
+  list.classList.toggle("unnamed", !named);
+  if (!list.firstElementChild.style.width) arrange(list);
   const stage = view.stage.getBoundingClientRect();
-  const openArea = Math.min(OPEN_AREA, stage.width * stage.height * 0.4);
   for (const cell of list.children) {
     const box = cell.getBoundingClientRect();
-    if (box.right < stage.left || box.left > stage.right || box.bottom < stage.top || box.top > stage.bottom) continue;
+    if (box.right < stage.left + 1 || box.left > stage.right - 1 || box.bottom < stage.top + 1 || box.top > stage.bottom - 1) continue;
     const inner = cell.querySelector(":scope > .cells");
-    const opens = Boolean(cell.dataset.below) && (box.width * box.height > openArea || cell === chosen);
+    const room = cell.contains(chosen) ? Infinity : (box.width * box.height) / cell.dataset.subgroups;
+    const opens = Boolean(cell.dataset.below) && named && room > SUBGROUP_AREA;
     cell.classList.toggle("open", opens && Boolean(inner));
-    if (!opens) fill(cell.querySelector(".thumbnails"), cell.dataset.pictures.split(" ").filter(Boolean));
-    else if (inner) refresh(inner);
+    if (!opens) fill(cell.querySelector(".thumbnails"), JSON.parse(cell.dataset.pictures));
+    else if (inner) refresh(inner, room > NAMED_AREA && (view.scale > 1 || cell.contains(chosen)));
     else load(cell);
   }
 }
@@ -52,40 +56,37 @@ async function load(cell) {
   requested.add(cell);
   const reply = await fetch(cell.dataset.below, { redirect: "error" }).catch(() => null);
   if (reply?.ok) cell.insertAdjacentHTML("beforeend", await reply.text());
-  else delete cell.dataset.below;
-  refresh(top);
+  if (!cell.querySelector(".cell")) delete cell.dataset.below;
+  refreshSoon();
 }
-
-function fill(grid, sources) {
-  const { clientWidth: width, clientHeight: height } = grid;
-  const side = Math.max(THUMBNAIL_SIDE, Math.sqrt((width * height) / sources.length));
-  const columns = Math.max(1, Math.min(sources.length, Math.round(width / side)));
-  const rows = Math.max(1, Math.min(Math.round(height / side), Math.floor(sources.length / columns)));
-  grid.style.gridTemplate = `repeat(${rows}, minmax(0, 1fr)) / repeat(${columns}, minmax(0, 1fr))`;
-  const images = sources.slice(0, rows * columns).map((src, index) => grid.children[index] ?? Object.assign(new Image(), { src, alt: "" }));
-  if (images.length !== grid.children.length) grid.replaceChildren(...images);
-}
-
-// The cell last zoomed to, which opens whatever its shape.
-let chosen = null;
 
 function enter(cell) {
   chosen = cell;
-  view.frame(cell);
+  view.frame(cell ?? view.layer);
 }
 
 view.stage.addEventListener("click", (event) => {
-  const cell = event.target.closest(".cell");
+  const cell = event.target.closest(".cells:not(.unnamed) > .cell");
   if (view.dragged && event.detail) event.preventDefault();
   else if (!cell || event.target.closest("a")) return;
   else if (cell.dataset.below) enter(cell);
   else cell.querySelector("a").click();
 });
 view.stage.addEventListener("wheel", () => (chosen = null), { passive: true });
+view.stage.addEventListener("keydown", (event) => {
+  const cell = event.target.closest(".cell");
+  if (event.key === " " && cell?.dataset.below) {
+    event.preventDefault();
+    enter(cell);
+  } else if (event.key === "-" || event.key === "0") {
+    chosen = null;
+    view.stage.focus();
+  }
+});
 root.querySelector(".controls").addEventListener("click", () => (chosen = null));
 // Tabbing to a group brings it into view among its siblings.
 view.stage.addEventListener("focusin", ({ target }) => {
-  if (target.matches(".cell :focus-visible")) view.frame(target.closest(".cells").closest(".cell") ?? view.layer);
+  if (target.matches(".cell :focus-visible")) enter(target.closest(".cells").closest(".cell"));
 });
 view.layer.addEventListener("transitionend", refreshSoon);
 addEventListener("resize", () => {

@@ -8,7 +8,7 @@ const BOX_STEP = 0.025;
 
 const viewer = document.querySelector(".viewer");
 const { source } = viewer.dataset;
-const [stage, picture, unit, outline, tip, toggle, status] = [".stage", ".layer img", ".unit", ".selection", ".tip", "[data-select]", "[role=status]"].map(
+const [stage, picture, unit, shade, outline, tip, toggle, status] = [".stage", ".layer img", ".unit", ".shade", ".selection", ".tip", "[data-select]", "[role=status]"].map(
   (selector) => viewer.querySelector(selector),
 );
 const selecting = () => toggle?.getAttribute("aria-pressed") === "true";
@@ -34,7 +34,13 @@ let lit = null;
 function light(number) {
   lit = number;
   for (const part of document.querySelectorAll("[data-region]")) part.classList.toggle("lit", part.dataset.region === number);
-  if (tip) tip.hidden = true;
+  tip.hidden = true;
+  shadeAround();
+}
+
+function shadeAround() {
+  const part = outline.getAttribute("d") || unit.querySelector(".lit")?.getAttribute("d");
+  shade.setAttribute("d", part ? `M0 0H1V1H0Z${part}` : "");
 }
 
 const linkOf = (number) => document.querySelector(`a[data-region="${number}"]`);
@@ -66,6 +72,7 @@ const spanning = ([x0, y0], [x1, y1]) => [Math.min(x0, x1), Math.min(y0, y1), Ma
 function draw(edges) {
   box = edges;
   outline.setAttribute("d", box ? `M${box[0]} ${box[1]}H${box[2]}V${box[3]}H${box[0]}Z` : "");
+  shadeAround();
 }
 
 function select(on) {
@@ -145,7 +152,7 @@ if (source) {
     addToQuery("region", `${link.dataset.region}@${source}`);
   });
   // The outlines may come later, in the same reply as the list of details.
-  const placeOutlines = () => unit.prepend(...details.querySelectorAll(".outlines path"));
+  const placeOutlines = () => shade.after(...details.querySelectorAll(".outlines path"));
   details.addEventListener("htmx:afterSwap", placeOutlines);
   placeOutlines();
 }
