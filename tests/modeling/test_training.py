@@ -8,7 +8,7 @@ from tests.factories import make_collection, make_work
 from tests.training import finish, train
 from vitrine.collection.models import Work
 from vitrine.jobs import work
-from vitrine.modeling import fitting, publishing, storage, training, versions
+from vitrine.modeling import fitting, publishing, training, versions
 from vitrine.modeling.models import Chunk, Group, ModelVersion, Publication
 from vitrine.search import browsing
 
@@ -68,10 +68,7 @@ def test_a_job_delivered_again_after_saving_stores_no_second_version():
 def test_a_training_that_fails_while_saving_leaves_the_old_model_and_no_trace(monkeypatch):
     make_collection(8)
     old, chunks = train(), Chunk.objects.count()
-    store = storage.store
-    monkeypatch.setattr(
-        storage, "store", lambda bundle, **owner: 1 / 0 if "labels" in bundle else store(bundle, **owner)
-    )
+    monkeypatch.setattr(publishing, "prune", lambda: 1 / 0)
     assert work.run_here(training.start()).state == "failed"
     assert (versions.live(), ModelVersion.objects.count(), Chunk.objects.count()) == (old, 1, chunks)
 
