@@ -1,6 +1,6 @@
 """What the model makes of one picture: its regions, the tags and words that may fit, and its nearest group."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -17,11 +17,9 @@ from vitrine.search.results import DescribedRegion, Description, Guess, Match
 
 if TYPE_CHECKING:
     from vitrine.search.indexing.snapshot import Snapshot
+    from vitrine.search.wording import Wording
 
 GUESSES = 20
-WORDS_PER_REGION = 3
-# A region's word is shown only if it has this share of the belief.
-LEAST_FOR_REGION = 0.03
 
 
 def regions(subject: Work | Upload) -> list[DescribedRegion]:
@@ -41,7 +39,7 @@ def region_words(work: Work) -> list[DescribedRegion]:
     document = _stored(snapshot, work)
     if document is None or document.regions is None:
         return regions(work)
-    return _outlined(document.regions, _words(snapshot, document, 0)[1])
+    return _outlined(document.regions, _wording(snapshot, document).of_regions())
 
 
 def seen_in(snapshot: "Snapshot", work: Work, count: int) -> list[Guess]:
@@ -49,7 +47,7 @@ def seen_in(snapshot: "Snapshot", work: Work, count: int) -> list[Guess]:
     document = _stored(snapshot, work)
     if document is None or document.regions is None or not document.describable:
         return []
-    return _words(snapshot, replace(document, text={}, terms=()), count, of_regions=False)[0]
+    return _wording(snapshot, replace(document, text={}, terms=())).of_picture(count)
 
 
 def describe(picture: Upload | np.ndarray, *, wait: bool = False) -> Description:
@@ -63,11 +61,12 @@ def describe(picture: Upload | np.ndarray, *, wait: bool = False) -> Description
         return Description(_outlined(look.regions), [], [], None)
     document = Document(0, regions=look.regions, encoding=look.encoding)
     names, chances, order = annotating.tags(snapshot.model.ranker, document)
-    tags = _first(GUESSES, names, chances, order.tolist(), snapshot.may_suggest)
-    words, by_region = _words(snapshot, document, GUESSES)
+    allowed = (column for column in order.tolist() if snapshot.may_suggest(names[column]))
+    tags = [Guess.of(names[column], chances[column]) for column in islice(allowed, GUESSES)]
+    wording = _wording(snapshot, document)
     atlas, tree = browsing.current(snapshot.model.version), snapshot.model.tree
     group = atlas and atlas.listed_at(int(tree.leaves[tree.place_pictures([document]).best[0]])).id
-    return Description(_outlined(look.regions, by_region), tags, words, group)
+    return Description(_outlined(look.regions, wording.of_regions()), tags, wording.of_picture(GUESSES), group)
 
 
 def _stored(snapshot: "Snapshot", work: Work) -> Document | None:
@@ -76,43 +75,10 @@ def _stored(snapshot: "Snapshot", work: Work) -> Document | None:
     return next(iter(analyses.documents(Work.objects.filter(pk=work.pk), snapshot.model.version.methods)), None)
 
 
-def _words(
-    snapshot: "Snapshot", document: Document, count: int, *, of_regions: bool = True
-) -> tuple[list[Guess], list[list[Guess]]]:
-    """For the whole picture, and for each region."""
-    from vitrine.modeling.ranking import annotating
-    from vitrine.modeling.ranking.lexicon import EVERYDAY
-    from vitrine.modeling.ranking.values import tag_key
+def _wording(snapshot: "Snapshot", document: Document) -> "Wording":
+    from vitrine.search.wording import Wording
 
-    assert snapshot.model
-    knowledge = snapshot.model.ranker.knowledge
-    words, chances = annotating.word_chances(knowledge, document)
-    # The encoder's everyday words are shipped with Vitrine, so they betray nothing about the collection.
-    shipped = set(EVERYDAY if knowledge.lexicon and document.encoding is not None else ())
-    rejected = set(map(tag_key, document.rejected_tags))
-
-    def best(row: np.ndarray, count: int, least: float) -> list[Guess]:
-        said = set(rejected)
-
-        def is_new(word: str) -> bool:
-            if (key := tag_key(word)) in said:
-                return False
-            said.add(key)
-            return not snapshot.never.matches(word) if word in shipped else snapshot.may_say(word)
-
-        likely = np.flatnonzero(row > least)
-        return _first(count, words, row, likely[np.argsort(-row[likely], kind="stable")].tolist(), is_new)
-
-    return best(chances[0], count, 0), [
-        best(row, WORDS_PER_REGION, LEAST_FOR_REGION) for row in chances[1:] if of_regions
-    ]
-
-
-def _first(
-    count: int, texts: Sequence[str], chances: np.ndarray, order: Iterable[int], allowed: Callable[[str], bool]
-) -> list[Guess]:
-    guesses = (Guess(texts[place], float(f"{chances[place]:.3g}")) for place in order if allowed(texts[place]))
-    return list(islice(guesses, count))
+    return Wording(snapshot, document)
 
 
 def _outlined(cut: Arrays, words: Sequence[list[Guess]] = ()) -> list[DescribedRegion]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, NamedTuple, cast
+from typing import TYPE_CHECKING, Literal, NamedTuple, SupportsFloat, cast
 
 from django.utils.translation import gettext_lazy as _
 
@@ -115,7 +115,7 @@ class Period(NamedTuple):
 
 
 class Relaxation(NamedTuple):
-    """A filter or a word whose removal finds something: its name for people, the query without it, and what that finds."""
+    """A filter or a word whose removal finds something: its name, the query without it, and what that finds."""
 
     label: str
     query: Query
@@ -174,6 +174,10 @@ class Guess(NamedTuple):
 
     text: str
     p: float
+
+    @classmethod
+    def of(cls, text: str, p: SupportsFloat) -> Guess:
+        return cls(text, float(f"{float(p):.3g}"))
 
 
 class DescribedRegion(NamedTuple):
