@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from vitrine.modeling.corpus import Document, Term
     from vitrine.modeling.spool import Spool
 
-WORDS, REGIONS, ENCODING = "words", "regions", "encoding"
+WORDS, REGIONS, ENCODING, TEXT = "words", "regions", "encoding", "text"
 INPUT_FIELD = {WORDS: "text_hash", REGIONS: "cover_id", ENCODING: "cover_id"}
 
 DOCUMENT_FIELDS = (
@@ -37,6 +37,8 @@ def method(kind: str) -> str:
         from vitrine.modeling import language
 
         return f"{WORDS}/{language.version()}"
+    if kind == TEXT:
+        return f"{TEXT}/{encoding.version()}"
     from vitrine.modeling import regions
 
     if kind == REGIONS:

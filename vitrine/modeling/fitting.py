@@ -23,7 +23,6 @@ def fit_around(
     keep: Callable[[str, Bundle], None],
     *,
     encode_text: TextEncoder | None,
-    previous_ranker: Ranker | None,
     not_in_labels: Collection[str],
 ) -> dict[str, Any]:
     """Hands each part of a version with this tree to `keep`, one at a time, and returns their held-out scores."""
@@ -31,7 +30,7 @@ def fit_around(
     keep("tree", tree.to_bundle())
     keep("groups", _groups(tree, corpus, progress, encode_text, not_in_labels))
     keep("likeness", Likeness.fit(corpus, progress).to_bundle())
-    ranker = Ranker.fit(corpus, tree, encode_text, progress, previous=previous_ranker)
+    ranker = Ranker.fit(corpus, tree, encode_text, progress)
     keep("ranker", ranker.to_bundle())
     return {"tree": tree.summary, "ranker": ranker.summary}
 

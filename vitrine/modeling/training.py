@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -20,7 +20,6 @@ from vitrine.modeling.models import Chunk, Group, ModelVersion, Publication, Sen
 
 if TYPE_CHECKING:
     from vitrine.modeling.bundle import Bundle
-    from vitrine.modeling.ranking import Ranker
     from vitrine.modeling.storage import Draft
     from vitrine.modeling.tree import Tree
 
@@ -96,7 +95,7 @@ def _fingerprint(version: ModelVersion) -> str:
 
 
 def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, files: ExitStack) -> dict[str, "Draft"]:
-    from vitrine.modeling import fitting, sharding, storage
+    from vitrine.modeling import fitting, sharding, storage, text_vectors
     from vitrine.modeling.spool import Spool
     from vitrine.modeling.tree import Tree, TreeOptions
 
@@ -107,7 +106,7 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, file
         raise work.Failure(_("The training options can't be used: %(error)s") % {"error": error}) from error
     run.progress(_("Reading the collection"))
     corpus = analyses.documents(Work.objects.public(), version.methods, Spool(settings.VITRINE_HOME))
-    earlier_tree, earlier_ranker = _starting_points(version, live) if live else (None, None)
+    earlier_tree = _starting_tree(version, live) if live else None
     client = encoding.client(version, wait=True)
 
     tree = Tree.fit(corpus, options, run.progress, earlier_tree, sharding.mapper(run, len(corpus)))
@@ -121,8 +120,7 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, file
         corpus,
         run.progress,
         keep,
-        encode_text=client.texts if client else None,
-        previous_ranker=earlier_ranker,
+        encode_text=text_vectors.remembering(client.texts) if client else None,
         not_in_labels=WordRule.unfit_for_labels(),
     )
     version.work_count, version.group_count = len(corpus), len(tree.parents)
@@ -130,18 +128,16 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, file
     return parts
 
 
-def _starting_points(version: ModelVersion, live: ModelVersion) -> tuple["Tree | None", "Ranker | None"]:
-    """What the live version can lend: its groups, so that they stay recognisable, and its words' vectors."""
+def _starting_tree(version: ModelVersion, live: ModelVersion) -> "Tree | None":
+    """The live tree, so that its groups stay recognisable, unless pictures are now described differently."""
     from vitrine.modeling.storage import Damaged
 
     same_regions, same_encoder = (live.methods.get(kind) == version.methods.get(kind) for kind in (REGIONS, ENCODING))
     # When the encoder arrives, a fresh tree is better, but not at the cost of curators' groups.
-    keeps_groups = same_regions and (same_encoder or (not live.uses_encoder and Group.objects.curated().exists()))
-    model = versions.Model(live)
-    try:
-        return model.tree if keeps_groups else None, model.ranker if same_encoder else None
-    except Damaged:
-        return None, None
+    if same_regions and (same_encoder or (not live.uses_encoder and Group.objects.curated().exists())):
+        with suppress(Damaged):
+            return versions.Model(live).tree
+    return None
 
 
 @transaction.atomic

@@ -12,7 +12,7 @@ from vitrine.collection.models import Image, Work
 from vitrine.jobs import work
 from vitrine.jobs.models import Job
 from vitrine.modeling import analyses, analysing, encoding, training, versions
-from vitrine.modeling.analyses import ENCODING, REGIONS, WORDS
+from vitrine.modeling.analyses import ENCODING, REGIONS, TEXT, WORDS
 from vitrine.modeling.models import Analysis, LatePlacement, ModelVersion, Publication
 
 IMPORTS = ("import", "import_sample")
@@ -85,13 +85,14 @@ def start_training_if_due() -> None:
 def drop_outdated_analyses() -> None:
     """Drop what no stored version and no current method reads. An encoder that is only switched off keeps its work."""
     wanted = {name for methods in ModelVersion.objects.values_list("methods", flat=True) for name in methods.values()}
-    for kind in (WORDS, REGIONS, *([ENCODING] if encoding.available() else [])):
+    for kind in (WORDS, REGIONS, *([ENCODING, TEXT] if encoding.available() else [])):
         Analysis.objects.filter(method__startswith=f"{kind}/").exclude(
             method__in=wanted | {analyses.method(kind)}
         ).delete()
-    is_text = Q(method__startswith=f"{WORDS}/")
-    Analysis.objects.filter(is_text, ~Exists(Work.objects.filter(text_hash=OuterRef("input_hash")))).delete()
-    Analysis.objects.filter(~is_text, ~Exists(Image.objects.filter(pk=OuterRef("input_hash")))).delete()
+    of_records = Q(method__startswith=f"{WORDS}/")
+    of_images = Q(method__startswith=f"{REGIONS}/") | Q(method__startswith=f"{ENCODING}/")
+    Analysis.objects.filter(of_records, ~Exists(Work.objects.filter(text_hash=OuterRef("input_hash")))).delete()
+    Analysis.objects.filter(of_images, ~Exists(Image.objects.filter(pk=OuterRef("input_hash")))).delete()
 
 
 def _training_is_due() -> bool:
