@@ -9,11 +9,17 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from tests.services import wait_until
 from tests.tiny_encoder import tiny_encoder  # noqa: F401
 from vitrine.modeling.encoder import Encoder, server, service, wire
 from vitrine.modeling.encoder.service import Client
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (40, 56, 3), np.uint8)
+
+
+def listening(address):
+    with socket.socket(socket.AF_UNIX) as connection:
+        return connection.connect_ex(str(address.socket)) == 0
 
 
 @pytest.fixture
@@ -31,9 +37,8 @@ def serve(tmp_path):
         instance.thread = threading.Thread(target=instance.run)
         instance.thread.start()
         running.append(instance)
-        while instance.thread.is_alive() and not instance.address.socket.exists():
+        while instance.thread.is_alive() and not listening(instance.address):
             time.sleep(0.005)
-        time.sleep(0.02)
         return instance
 
     yield start
@@ -52,14 +57,14 @@ def test_many_callers_start_one_process_which_is_replaced_when_killed(name, tmp_
         with ThreadPoolExecutor(3) as pool:
             answers = list(pool.map(lambda _: Client(name, tmp_path, wait=True).texts(["horse"]), range(3)))
         np.testing.assert_allclose(np.concatenate(answers), Encoder(name).texts(["horse"] * 3), atol=1e-2)
+        wait_until(lambda: sum(process.poll() is None for process in started) == 1, "the others to give way")
         (survivor,) = [process for process in started if process.poll() is None]
 
         os.kill(survivor.pid, signal.SIGKILL)
         survivor.wait()
         assert Client(name, tmp_path).texts(["horse"]) is None
         assert started[-1] is not survivor
-        while client._vacant():
-            time.sleep(0.02)
+        wait_until(lambda: listening(client._where()), "the new process")
     finally:
         client.stop()
     assert started[-1].wait(30) == 0
@@ -127,6 +132,12 @@ def test_bad_requests_leave_it_serving(name, serve, tmp_path):
     assert client.describe([PICTURE.astype(np.float64)], [None]) is None
     assert client.texts(["horse"]) is not None
     assert client.problem == ""
+
+
+def test_it_starts_although_a_client_was_just_looking_at_the_lock(name, serve, tmp_path, monkeypatch):
+    claim, refusals = wire.Address.claim, [None]
+    monkeypatch.setattr(wire.Address, "claim", lambda address: refusals.pop() if refusals else claim(address))
+    assert listening(serve(name).address)
 
 
 def test_it_exits_when_idle(name, serve):

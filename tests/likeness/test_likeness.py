@@ -7,7 +7,7 @@ import pytest
 
 from tests.likeness.pictures import banded, document, museum, painting, stone
 from vitrine.modeling.corpus import Document
-from vitrine.modeling.likeness import Likeness
+from vitrine.modeling.likeness import Likeness, index
 from vitrine.modeling.regions import analyse, cropped
 
 
@@ -56,6 +56,18 @@ def test_the_record_decides_a_works_kind_and_the_picture_where_the_record_is_sil
     kinds = likeness.folded_in(added).shelf.kinds
     assert kinds.tolist() == [likeness.shelf.kinds[0]] * 2
     assert likeness.shelf.kinds[0] != likeness.shelf.kinds[20]
+
+
+def test_a_detail_of_a_known_work_asks_for_the_kind_that_its_record_names_in_later_works_too():
+    painted_stone = document(41, stone(60), classification="Paintings", medium="Oil")
+    likeness = Likeness.fit([*museum(), painted_stone])
+    detail = analyse(cropped(stone(60), (0.3, 0.3, 0.7, 0.7)))
+
+    ratio = likeness.picture(detail, None).log_ratio
+
+    assert np.median(ratio[:20]) > np.median(ratio[20:40]) + 2
+    later = likeness.folded_in([museum()[0], museum()[20]])
+    np.testing.assert_allclose(later.picture(detail, None).log_ratio, ratio[[0, 20]], atol=1e-3)
 
 
 def test_a_region_finds_the_like_region_of_another_work():
@@ -113,6 +125,22 @@ def test_works_folded_in_score_as_they_would_have_in_training(likeness):
     for own, added in zip(everything(likeness, museum()[7]), everything(folded, museum()[7]), strict=True):
         np.testing.assert_allclose(added.log_ratio, own.log_ratio[rows], atol=1e-3)
         assert added.match(1) == own.match(7)
+
+
+def test_a_pruned_model_finds_the_same_best_work_and_gives_exact_scores_for_the_rows_asked_for(monkeypatch):
+    works, query = [museum()[40], *museum(), museum()[40]], museum()[7]
+    exact = Likeness.fit(works)
+    wanted = everything(exact, query)[:2]
+    monkeypatch.setattr(index, "SCANNED_BYTES", 800)
+    pruned = replace(Likeness.fit(works), learned=exact.learned)
+    rows = np.array([42, 0, 30, 8, 41, 12])
+
+    for right, rough in zip(wanted, everything(pruned, query)[:2], strict=True):
+        assert right.sharpened(rows) is right
+        assert rough.log_ratio.argmax() == right.log_ratio.argmax() == 8
+        assert not np.allclose(rough.log_ratio[rows], right.log_ratio[rows], atol=1e-3)
+        np.testing.assert_allclose(rough.sharpened(rows).log_ratio[rows], right.log_ratio[rows], atol=1e-3)
+        np.testing.assert_allclose(rough.sharpened(rows).presence[rows], right.presence[rows], atol=1e-3)
 
 
 def test_a_bundle_holds_only_arrays_and_json_and_gives_the_same_answers(likeness, tmp_path):

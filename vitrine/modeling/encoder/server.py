@@ -8,7 +8,7 @@ import time
 from collections import OrderedDict
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -22,6 +22,7 @@ RETRY_SECONDS = 120
 CACHED_TEXTS = 10_000
 READ_SECONDS = 10
 TICK_SECONDS = 0.1
+CLAIMS = 5
 
 
 class Server:
@@ -36,8 +37,8 @@ class Server:
         self.cache: OrderedDict[str, np.ndarray] = OrderedDict()
 
     def run(self) -> None:
-        """Serve until told to stop or no longer needed. Returns at once if another process has the job."""
-        if not (lock := self.address.claim()):
+        """Serve until told to stop or no longer needed. Returns if another process has the job."""
+        if not (lock := self._claim()):
             return
         with lock, socket.socket(socket.AF_UNIX) as listener:
             self.address.socket.unlink(missing_ok=True)
@@ -49,6 +50,14 @@ class Server:
                 with suppress(TimeoutError):
                     threading.Thread(target=self._serve, args=listener.accept()[:1], daemon=True).start()
             self.address.socket.unlink(missing_ok=True)
+
+    def _claim(self) -> IO[bytes] | None:
+        """A client holds the lock for an instant to see whether it is free, so one refusal proves nothing."""
+        for _ in range(CLAIMS):
+            if lock := self.address.claim():
+                return lock
+            time.sleep(TICK_SECONDS)
+        return None
 
     def _needed(self) -> bool:
         patience = RETRY_SECONDS if self.error else self.idle_seconds

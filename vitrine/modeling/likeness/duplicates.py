@@ -3,7 +3,7 @@
 import numpy as np
 
 from vitrine.modeling.corpus import Progress
-from vitrine.modeling.likeness.locating import SURE_ODDS, Detail
+from vitrine.modeling.likeness.locating import Detail
 from vitrine.modeling.likeness.shelf import Shelf
 from vitrine.modeling.likeness.vectors import UNIT
 from vitrine.modeling.vectors import leading
@@ -13,6 +13,8 @@ LEAST_COSINE = 0.78
 FEWEST_CHECKS = 300
 MOST_CHECKS = 5000
 LEAST_OVERLAP = 0.6
+# Higher than for a crop: two halberds photographed alike agree in much of their fine detail.
+LEAST_ODDS = 5.0
 ROWS_AT_ONCE = 256
 # Bounds the work in a very large cell.
 LOOK_BACK = 30_000
@@ -35,7 +37,7 @@ def _nearest_pairs(shelf: Shelf) -> list[tuple[float, int, int]]:
 
 def _lies_in(shelf: Shelf, part: int, whole: int) -> bool:
     found = Detail(*shelf.miniatures.of(part), smallest=LEAST_OVERLAP).found_in({whole: shelf.miniatures.of(whole)})
-    return whole in found and found[whole].log_odds > SURE_ODDS
+    return whole in found and found[whole].log_odds > LEAST_ODDS
 
 
 def near_duplicates(shelf: Shelf, progress: Progress) -> list[tuple[int, int, float]]:
