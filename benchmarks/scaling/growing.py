@@ -1,4 +1,4 @@
-"""Fills an empty installation with any number of works, made from a real collection's.
+"""Fills an installation up to any number of works, made from a real collection's.
 
     python -m benchmarks.scaling.growing SOURCE_HOME WORKS
 
@@ -11,7 +11,6 @@ import io
 import sys
 import zlib
 from collections import defaultdict
-from itertools import islice
 
 import numpy as np
 from django.core.management import call_command
@@ -21,7 +20,7 @@ from safetensors.numpy import save
 
 from vitrine.collection.models import Image, Rendition, Work, WorkImage
 from vitrine.modeling import analyses, language
-from vitrine.modeling.analyses import ENCODING, REGIONS, WORDS
+from vitrine.modeling.analyses import ENCODING, REGIONS, TEXT, WORDS
 from vitrine.modeling.models import Analysis
 
 BATCH = 1000
@@ -123,13 +122,15 @@ def packed(kind: str, result: dict) -> bytes:
     return zlib.compress(save(result), level=0) if kind == ENCODING else analyses.pack(kind, result)
 
 
-def main(home: str, count: int) -> None:
+def grow(source: Source, count: int) -> None:
+    """Adds works until there are `count`. The source's word vectors come too."""
     call_command("migrate", verbosity=0)
-    source = Source(home)
-    made = map(source.made, range(count))
-    for first in range(0, count, BATCH):
-        store(source, first, list(islice(made, BATCH)))
+    for first in range(Work.objects.count(), count, BATCH):
+        store(source, first, [source.made(number) for number in range(first, min(first + BATCH, count))])
+    vectors = Analysis.objects.using("source").filter(method=analyses.method(TEXT))
+    copies = (Analysis(**row) for row in vectors.values("method", "input_hash", "data"))
+    Analysis.objects.bulk_create(copies, BATCH, ignore_conflicts=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], int(sys.argv[2]))
+    grow(Source(sys.argv[1]), int(sys.argv[2]))
