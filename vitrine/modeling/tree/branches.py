@@ -11,6 +11,10 @@ LEEWAY = 0.25
 # No branch holds less than this share of what an even split would give it.
 LEAST_SHARE = 0.15
 MOST_ADDED = 3
+# A new work is a stray when it lies further from its branch than this share of the old works do.
+STRAY = 0.8
+# A new branch must bring enough works closer by this share of the squared gap between the two closest branches.
+GAIN = 0.5
 
 
 def chosen(points: np.ndarray, sizes: Sizes, settings: Settings, rng: np.random.Generator) -> np.ndarray:
@@ -31,16 +35,21 @@ def of_groups(points: np.ndarray, groups: np.ndarray) -> np.ndarray:
 def added(
     branches: np.ndarray, points: np.ndarray, new: np.ndarray, sizes: Sizes, rng: np.random.Generator
 ) -> np.ndarray:
-    """Centres for groups of `new` works that lie further from every branch than the two closest branches lie apart."""
-    least, found = _least(points, len(branches), sizes), branches
-    if len(branches) > 1 and new.sum() >= least:
-        gap = np.sort(np.linalg.norm(branches[:, None] - branches, axis=2), axis=1)[:, 1].min()
-        groups = centres.partition(points[new], centres.agglomerate(points[new], MOST_ADDED, rng), least)
-        for group in np.argsort(-np.bincount(groups)):
-            centre = points[new][groups == group].mean(0)
-            if np.linalg.norm(found - centre, axis=1).min() > gap:
+    """Centres for groups of `new` works that fit no branch, as when a museum adds its photographs."""
+    least, found, far = _least(points, len(branches), sizes), branches, _distances(points, branches)
+    strays = points[new & (far > np.quantile(far[~new], STRAY))]
+    if len(branches) > 1 and len(strays) >= least:
+        gap = min(_distances(branches[row : row + 1], branches[:row])[0] for row in range(1, len(branches)))
+        for centre in centres.agglomerate(strays, MOST_ADDED, rng):
+            gains = _distances(points[new], found) - _distances(points[new], centre[None])
+            if np.count_nonzero(gains > GAIN * gap) >= least:
                 found = np.vstack([found, centre])
     return found[len(branches) :]
+
+
+def _distances(points: np.ndarray, means: np.ndarray) -> np.ndarray:
+    """Squared, to the nearest."""
+    return np.square(points - means[centres.nearest(points, means)]).sum(1)
 
 
 def _least(points: np.ndarray, branches: float, sizes: Sizes) -> int:

@@ -70,6 +70,6 @@ def illustrate(parameters: Parameters, passage: Observations, works: Membership)
     words = passage.words.indices
     lift = parameters.mixing @ parameters.words[words].T / parameters.word_prior[words]
     # A repeated word is less news each time.
-    counts = np.log2(1 + passage.words.data)
+    counts = np.sqrt(passage.words.data)
     by_share = [np.log(share * lift + 1 - share) @ counts for share in ON_TOPIC]
     return _over_clusters(logsumexp(by_share, axis=0, b=1 / len(ON_TOPIC))[works.clusters], works)

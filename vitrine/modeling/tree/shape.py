@@ -139,16 +139,21 @@ class Shaper:
             room = self.sizes.most * self.settings.branching ** max(self.sizes.depth - draft.depths[leaf] - 1, 0)
             fewest = max(math.ceil(len(points) / room), 1 + (len(points) > self.sizes.most))
             most = centres.best_count(points, range(min(fewest, most), most + 1), self.rng)
-        means = centres.k_means(centres.sample(points, centres.SAMPLE, self.rng), most, self.rng, tries=3)
-        groups = centres.partition(points, means, self.sizes.least)
+        sample = centres.sample(points, centres.SAMPLE, self.rng)
+        groups = centres.partition(points, centres.k_means(sample, most, self.rng, tries=3), self.sizes.least)
+        if most > 1 and not groups.any():
+            # A few outliers took all the centres but one.
+            core = sample[np.argsort(np.square(sample - np.median(sample, axis=0)).sum(1))[: len(sample) * 3 // 4]]
+            groups = centres.partition(points, centres.k_means(core, most, self.rng), self.sizes.least)
         if groups.any():
             draft.split(leaf, groups, beside=draft.depths[leaf] >= self.sizes.depth)
 
     def split_dumps(self, parameters: Parameters, best: np.ndarray) -> tuple[Parameters, np.ndarray]:
         draft = Draft(parameters, best)
-        for leaf, members in list(draft.members.items()):
-            if len(members) > self.sizes.most:
-                self._split(draft, leaf, min(round(len(members) / self.sizes.typical), self.settings.branching))
+        # New leaves are numbered on from the last node, and are looked at in their turn.
+        for leaf, _ in enumerate(draft.parents):
+            if (size := len(draft.members.get(leaf, ()))) > self.sizes.most:
+                self._split(draft, leaf, min(round(size / self.sizes.typical), self.settings.branching))
         return draft.finish()
 
     def merge_twins(self, parameters: Parameters, best: np.ndarray) -> tuple[Parameters, np.ndarray]:

@@ -1,4 +1,4 @@
-"""The course of a training: grow a tree, run EM, reshape, run EM again, and extinguish what is left too small."""
+"""The course of a training: grow a tree, run EM, reshape, run EM again, and tidy up the leaves."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from vitrine.modeling.tree.sketch import Sketcher
 from vitrine.modeling.tree.topology import Topology
 
 PASSES_BETWEEN_CHANGES = 2
-RESHAPINGS = 3
+LATE_SPLITTINGS = 2
 # For scaling="top": passes between two estimates of each work's top clusters.
 PASSES_PER_SHORTLIST = 4
 # For scaling="subsets".
@@ -52,14 +52,16 @@ class Training:
         if not finished:
             self._grow()
         self._settle()
-        if self.settings.shape == "data":
-            self._reshape(finished)
-        # A finished tree gets no more passes than it needs, so that groups stay as their curators know them.
-        if not finished and self.settings.scaling == "subsets":
-            self._rounds()
-        elif not finished or not self.history:
-            self._passes(1 if finished else self.settings.max_passes)
-        self._extinguish()
+        if finished:
+            # More passes would move works away from the groups that their curators know.
+            self._passes(1)
+        else:
+            self._reshape()
+            if self.settings.scaling == "subsets":
+                self._rounds()
+            else:
+                self._passes(self.settings.max_passes)
+        self._tidy()
         return self.parameters
 
     def _grow(self) -> None:
@@ -102,27 +104,28 @@ class Training:
                 self.parameters, last = parameters, likelihood
                 self._report(likelihood)
 
-    def _reshape(self, finished: bool) -> None:
-        for number in range(RESHAPINGS):
-            self._passes(1 if finished else PASSES_BETWEEN_CHANGES)
-            before = self.parameters.topology.parents
-            changed = self.shaper.extinguish(self.parameters, self.best)
-            if not finished and number == 0:
-                changed = self.shaper.merge_twins(*changed)
-            changed = self.shaper.split_dumps(*changed)
-            if np.array_equal(changed[0].topology.parents, before):
-                return
-            self.parameters, self.best = changed
+    def _reshape(self) -> None:
+        if self.settings.shape == "data":
+            self._passes(PASSES_BETWEEN_CHANGES)
+            pruned = self.shaper.extinguish(self.parameters, self.best)
+            self.parameters, self.best = self.shaper.split_dumps(*self.shaper.merge_twins(*pruned))
             self._settle()
 
-    def _extinguish(self) -> None:
-        """Judged by the finished model, so that no leaf is left with too few works when they are placed."""
-        clusters = 0
-        while clusters != (clusters := len(self.parameters.priors)):
+    def _tidy(self) -> None:
+        """Leave no crumb and no dump, going by where the finished model places the works."""
+        splittings = LATE_SPLITTINGS if self.settings.shape == "data" else 0
+        while True:
+            before = len(self.parameters.priors)
             best = Membership.of(self.parameters, self.settings, self.works).best
             self.parameters, self.best = self.shaper.extinguish(self.parameters, best)
+            if splittings and np.bincount(self.best).max() > self.shaper.sizes.most:
+                splittings -= 1
+                self.parameters, self.best = self.shaper.split_dumps(self.parameters, self.best)
+                self._settle()
+            elif len(self.parameters.priors) == before:
+                return
 
     def _report(self, likelihood: float) -> None:
         self.history.append(likelihood)
-        done, expected = len(self.history), self.settings.max_passes + RESHAPINGS * PASSES_BETWEEN_CHANGES
+        done, expected = len(self.history), self.settings.max_passes + PASSES_BETWEEN_CHANGES
         self.progress("Fitting the tree", done, max(expected, done), log_likelihood=likelihood)

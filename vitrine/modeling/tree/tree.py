@@ -28,6 +28,8 @@ from vitrine.modeling.tree.viewer import Viewer
 
 # Measured on held-out works; docs/model.md says how.
 WEIGHTS: dict[str, Any] = {"word_weight": 0.3, "region_weight": 0.1, "vector_precision": 150.0}
+# Further passes go on raising the likelihood a little, and change no score.
+PASSES = 5
 MAX_WORDS = 8000
 # The vocabulary and the works' vectors are learned from this many works.
 SAMPLE = 20_000
@@ -222,7 +224,9 @@ def _estimator(options: TreeOptions, sampled: int, works: int) -> HierarchicalMi
     if sampled < works:
         shared["leaf_size"] = max(Sizes.of(works, Settings()).typical * sampled / works, LEAST_SAMPLED_LEAF)
     blocks = _feature_blocks() if options.covariance == "block" else None
-    return HierarchicalMixture(**shared | WEIGHTS, covariance_blocks=blocks, random_state=options.seed)
+    return HierarchicalMixture(
+        **shared | WEIGHTS, covariance_blocks=blocks, max_passes=PASSES, random_state=options.seed
+    )
 
 
 def _feature_blocks() -> Sequence[Sequence[int]]:
