@@ -86,7 +86,7 @@ def _encoded(picture: "Picture", mode: str, image_format: str) -> bytes:
 
     picture = picture.convert(mode, dither=Dither.NONE)
     if image_format == "jpeg":
-        return renditions.encode(picture)
+        return renditions.encode(picture, quality=90)
     buffer = io.BytesIO()
     picture.save(buffer, image_format)
     return buffer.getvalue()
