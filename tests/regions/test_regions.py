@@ -96,6 +96,7 @@ def test_any_picture_gets_a_consistent_analysis_and_the_same_one_again(seed, hei
     assert (np.diff(arrays["areas"]) <= 0).all()
     assert arrays["features"].shape == (len(arrays["areas"]), regions.FEATURE_COUNT)
     assert np.isfinite(arrays["features"]).all()
+    assert all(regions.outlines(arrays))
     centres = arrays["features"][:, BLOCK["position"]]
     assert ((arrays["boxes"][:, :2] < centres) & (centres < arrays["boxes"][:, 2:])).all()
 
@@ -114,6 +115,15 @@ def test_outlines_enclose_their_regions():
             np.zeros((120, 160), np.uint8), [(loop * (159, 119)).round().astype(int) for loop in loops], 1
         )
         assert (drawn == (arrays["labels"] == region)).mean() > 0.97
+
+
+def test_an_outline_is_straight_along_battlements_and_survives_round_a_hairline():
+    labels = np.zeros((100, 160), np.uint8)
+    labels[50:] = labels[49, np.arange(160) % 4 < 2] = 1
+    labels[90] = 2
+    upper, _, hairline = regions.outlines({"labels": labels, "areas": np.ones(3)})
+    assert upper.count(",") <= 6
+    assert hairline.count(",") >= 4
 
 
 def test_other_arrays_and_methods_are_refused():

@@ -2,6 +2,7 @@
 
 from itertools import chain
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +23,15 @@ class Cosines(NamedTuple):
     blended: np.ndarray
 
 
+class Search(NamedTuple):
+    cosines: np.ndarray  # of every work
+    copies: dict[int, Found]
+
+
+# Each batch of works folded in asks the training's shelf about the same picture.
+_latest: WeakKeyDictionary[Shelf, tuple[bytes, Search]] = WeakKeyDictionary()
+
+
 class Example:
     def __init__(self, regions: Arrays, looks: Looks) -> None:
         self.looks, self.detail = looks, Detail(regions["miniature"], regions["aspect"][0])
@@ -32,8 +42,14 @@ class Example:
         as_part = shelf.surfaces.best(self.looks.surfaces[0, 0], works)
         return Cosines(as_part, (1 - share) * as_whole + share * as_part)
 
-    def search(self, shelf: Shelf) -> tuple[np.ndarray, dict[int, Found]]:
-        """Every work's cosine, and the copies that are found inside the works that lead on either cosine."""
+    def search(self, shelf: Shelf) -> Search:
+        key = self.detail.miniature.tobytes() + self.looks.wholes.tobytes()
+        if (latest := _latest.get(shelf)) is None or latest[0] != key:
+            _latest[shelf] = latest = key, self._search(shelf)
+        return latest[1]
+
+    def _search(self, shelf: Shelf) -> Search:
+        """Copies are looked for inside the works that lead on either cosine."""
         cosines = self.cosines(shelf)
         leaders = zip(*(leading(each, SHORTLISTS[-1].stop).tolist() for each in cosines), strict=True)
         shortlist = list(dict.fromkeys(chain.from_iterable(leaders)))
@@ -43,4 +59,4 @@ class Example:
             copies |= {work: each for work, each in found.items() if each.log_odds > -SURE_ODDS}
             if any(each.log_odds > SURE_ODDS for each in copies.values()):
                 break
-        return cosines.blended, copies
+        return Search(cosines.blended, copies)

@@ -119,9 +119,8 @@ class Likeness:
         cosines, copies = example.search(shelf)
 
         # If the picture comes from a known work, its record says what kind it is.
-        home, sources = (self.trained, example.search(self.trained)[1]) if self.trained else (shelf, copies)
-        chances = kinds.chances(example.looks)[0]
-        if sources:
+        home, chances = self.trained or shelf, kinds.chances(example.looks)[0]
+        if sources := example.search(home).copies:
             source = max(sources, key=lambda work: sources[work].log_odds)
             sureness = expit(sources[source].log_odds)
             chances *= 1 - sureness

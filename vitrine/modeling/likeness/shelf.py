@@ -58,7 +58,7 @@ def _all_entries(corpus: Corpus, spaces: Spaces, kinds: Kinds, progress: Progres
     }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Shelf:
     """Everything else is in the order of `rows`, which says where in the corpus each pictured work is."""
 

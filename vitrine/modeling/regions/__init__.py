@@ -5,8 +5,9 @@ import numpy as np
 
 from vitrine.modeling.bundle import Arrays
 from vitrine.modeling.regions.appearance import appearance_of, cropped
-from vitrine.modeling.regions.features import FEATURE_BLOCKS, FEATURE_COUNT, contours, features_of
+from vitrine.modeling.regions.features import FEATURE_BLOCKS, FEATURE_COUNT, features_of
 from vitrine.modeling.regions.ncuts import normalized_cuts
+from vitrine.modeling.regions.outlining import outlines
 from vitrine.modeling.regions.planes import Planes, planes_of
 
 __all__ = [
@@ -64,16 +65,3 @@ def analyse(pixels: np.ndarray) -> Arrays:
         "areas": areas.astype(np.float32),
         **appearance_of(pixels),
     }
-
-
-def outlines(arrays: Arrays) -> list[str]:
-    """An SVG path for each region, in a 1 by 1 view box. Holes run the other way round, so either fill rule works."""
-    # At three times the size, a contour through pixel centres lies close to the true edge, and neighbours meet.
-    labels = cv2.resize(np.asarray(arrays["labels"]), None, fx=3, fy=3, interpolation=cv2.INTER_NEAREST)
-    extent = np.array(labels.shape[::-1]) - 1
-
-    def loop(contour: np.ndarray) -> str:
-        points = cv2.approxPolyDP(contour, 2.2, closed=True)[:, 0] / extent
-        return "M" + " ".join(f"{x:.3f},{y:.3f}" for x, y in points) + "Z" if len(points) > 2 else ""
-
-    return ["".join(map(loop, contours(labels == region))) for region in range(len(arrays["areas"]))]
