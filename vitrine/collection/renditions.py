@@ -85,7 +85,8 @@ def reduced(picture: "Picture", longest_side: int) -> "Picture":
 
 def encode(picture: "Picture", quality: int = 82) -> bytes:
     buffer = io.BytesIO()
-    picture.save(buffer, "JPEG", quality=quality, optimize=True)
+    # A good copy keeps its colour at full resolution, or it would bleed across edges.
+    picture.save(buffer, "JPEG", quality=quality, optimize=True, subsampling="4:4:4" if quality >= 90 else "4:2:0")
     return buffer.getvalue()
 
 
