@@ -7,7 +7,6 @@ from urllib.parse import quote
 
 from django.db.models import QuerySet
 from django.urls import reverse
-from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -23,8 +22,6 @@ FIELDS = (
     *("published", "image_withheld", "image_max_size", "cover__width", "cover__height"),
 )
 TAGS_IN_ALT_TEXT = 6
-# A picture this wide is shown wider than its thumbnail is.
-WIDE = 1.5
 _LISTED = Work.objects.public().select_related("cover").only(*FIELDS)
 
 
@@ -34,10 +31,6 @@ class Card:
     url: str
     src: str = ""
     hit: Hit | None = None
-
-    @property
-    def key(self) -> str:
-        return str(self.work.pk)
 
     @property
     def title(self) -> str:
@@ -52,11 +45,6 @@ class Card:
         return alt_text(self.work)
 
     @property
-    def captioned_alt(self) -> str:
-        """Empty where it would only repeat the caption."""
-        return "" if (alt := self.alt) == self.title else alt
-
-    @property
     def aspect(self) -> float:
         cover = self.work.cover if self.src else None
         return cover.width / cover.height if cover else 0.8
@@ -67,35 +55,12 @@ class Card:
 
     @property
     def srcset(self) -> str:
-        """For ordinary grids, where sharper copies of every picture would treble the page's weight."""
-        return self.full_srcset if self.aspect > WIDE else ""
-
-    @property
-    def full_srcset(self) -> str:
         """Offers the next stored size, where the picture is large enough to have one."""
         cover = self.work.cover
         if not cover or min(max(cover.width, cover.height), self.work.image_max_size or 800) < 800:
             return ""
         share = min(self.aspect, 1)
         return f"{self.src} {400 * share:.0f}w, {image_url(self.work, size=800)} {800 * share:.0f}w"
-
-    @property
-    def overlay(self) -> str:
-        """An outline round the part that matched a search."""
-        if not (self.hit and self.hit.match):
-            return ""
-        region, (left, top, right, bottom) = self.hit.match
-        said = _("The matching part is outlined")
-        if region is not None:
-            outline = reverse("site:outline", args=[region, self.work.identifier])
-            return format_html('<img class="match" src="{}" alt="{}" loading="lazy">', outline, said)
-        return format_html(
-            '<svg class="match" viewBox="0 0 {0} 1" role="img" aria-label="{1}">'
-            '<path transform="scale({0} 1)" d="{2}"/></svg>',
-            f"{self.aspect:.3f}",
-            said,
-            f"M{left:.3f} {top:.3f}H{right:.3f}V{bottom:.3f}H{left:.3f}Z",
-        )
 
 
 def card(work: Work, carried: str = "", hit: Hit | None = None) -> Card:
@@ -129,14 +94,15 @@ def listed() -> QuerySet[Work]:
     return _LISTED.all()
 
 
-def work_url(work: Work) -> str:
-    return _works_address() + quote(work.identifier, safe="/:@,")
+def work_url(work: Work, name: str = "site:work", *before: int) -> str:
+    """The work's page, or another address that ends with its id."""
+    return _prefix(name, *before) + quote(work.identifier, safe="/:@,")
 
 
 @cache
-def _works_address() -> str:
+def _prefix(name: str, *before: int) -> str:
     """Reversing once for each work would take a tenth of a page's time."""
-    return reverse("site:work", args=["-"]).removesuffix("-")
+    return reverse(name, args=[*before, "-"]).removesuffix("-")
 
 
 def title_of(work: Work) -> str:

@@ -1,30 +1,31 @@
 """Tags that the visitors' and the staff's templates share."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from django import template
 from django.core.paginator import Page
-from django.templatetags.static import static
-from django.utils.html import format_html
+from django.utils.html import format_html_join
 
-from vitrine.site import branding, cards, wording
+from vitrine.site import branding, cards, grid, wording
 
 register = template.Library()
 register.simple_tag(branding.museum)
+register.simple_tag(grid.icon, name="icon")
+register.simple_tag(grid.items, name="grid_items")
 register.filter(cards.work_count)
 register.filter(wording.number)
 
 
 @register.simple_tag
-@cache
-def icon(name: str) -> str:
-    return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("site/icons.svg"), name)
-
-
-@register.simple_tag
 def palette() -> dict:
     return wording.PALETTE
+
+
+@register.filter
+def counted_links(links: Iterable[tuple[str, int, str]]) -> str:
+    """Each a label, a count and an address. A page has too many for a template's loop."""
+    parts = ((url, label, wording.number(total)) for label, total, url in links)
+    return format_html_join("", '<a href="{}"><span>{}</span> <small>{}</small></a>', parts)
 
 
 @register.filter

@@ -104,11 +104,17 @@ def _top_of_tree(root: "Branch", link: GroupLink) -> dict[str, Any]:
     return {"shelves": shelves}
 
 
+def _in_rows(shown: list[cards.Card]) -> list[list[cards.Card]]:
+    """One row, or two of about the same length."""
+    first = len(shown) if len(shown) <= HIGHLIGHTS // 2 else len(shown) // 2
+    return [row for row in (shown[:first], shown[first:]) if row]
+
+
 def _home(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
     chosen = cards.of_works(cards.listed().filter(highlight=True).order_by("pk")[: HIGHLIGHTS + 1])
     typical = context["branch"].representatives[:1] if "branch" in context else []
     context |= {
-        "highlights": chosen[:HIGHLIGHTS],
+        "highlights": _in_rows(chosen[:HIGHLIGHTS]),
         "more_highlights": len(chosen) > HIGHLIGHTS,
         "sample": Work.objects.public().filter(is_sample=True).values_list("source").first(),
         "meta": metadata.of_home(request, chosen or context.get("cards") or cards.of_keys(typical)),

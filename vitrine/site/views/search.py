@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
-from urllib.parse import quote_plus
+from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import render
@@ -17,6 +17,8 @@ from vitrine.site import cards, chips, pages, wording
 
 RESULTS_PER_PAGE = 30
 RESULTS_PER_GROUP = 6
+
+Link = tuple[str, int, str]
 
 
 @pages.public()
@@ -94,13 +96,13 @@ def _filters(results: Results, group_label: str, suffix: str) -> dict[str, Any]:
     def link(to: Query) -> str:
         return f"?{to.urlencode()}{suffix}"
 
-    def toggle(name: str, each: FacetValue) -> str:
-        # Most values only add to the query, and there are too many to encode the whole of it for each.
-        if each.selected:
-            return link(query.toggled(name, each.value))
-        return f"?{encoded and encoded + '&'}{name}={quote_plus(each.value)}{suffix}"
+    def menu(name: str, label: str, values: list[FacetValue]) -> tuple[str, list[Link], list[Link]]:
+        chosen = [(value, total, link(query.toggled(name, value))) for value, total, selected in values if selected]
+        # The others only add to the query, and are too many to encode the whole of it for each.
+        start = f"?{query.urlencode()}{'&' * bool(query.pairs())}{name}="
+        others = [(value, total, start + quote(value) + suffix) for value, total, selected in values if not selected]
+        return label, chosen, others if len(query.filters) < MAX_FILTERS else []
 
-    encoded, has_room = query.urlencode(), len(query.filters) < MAX_FILTERS
     applied = [(value, link(query.toggled(name, value))) for name, value in query.filters]
     if query != undated:
         applied.append((wording.years(query.year_from, query.year_to), link(undated)))
@@ -108,11 +110,7 @@ def _filters(results: Results, group_label: str, suffix: str) -> dict[str, Any]:
         applied.append((_("In %s") % group_label, link(replace(query, group=None))))
     return {
         "applied": applied,
-        "facets": [
-            (label, [(each, toggle(name, each)) for each in values if each.selected or has_room])
-            for name, label, values in results.facets
-            if values
-        ],
+        "facets": [menu(*facet) for facet in results.facets if facet.values],
         "undated": undated,
         "periods": [
             (wording.years(first, last), total, link(replace(query, year_from=first, year_to=last)))

@@ -37,7 +37,8 @@ document.addEventListener("drop", (event) => {
 });
 // Word processors put a picture of copied text on the clipboard beside the text.
 document.addEventListener("paste", (event) => {
-  if (!event.target.matches?.("textarea")) take(event, event.clipboardData.files);
+  const isText = event.target.matches?.("input, textarea") && event.clipboardData.types.includes("text/plain");
+  if (!isText) take(event, event.clipboardData.files);
 });
 addEventListener("pageshow", () => {
   document.body.classList.remove("sending");
