@@ -7,6 +7,7 @@ import pytest
 
 from tests.search.asking import change, found, results
 from vitrine.collection.models import Work
+from vitrine.modeling import language
 from vitrine.search import indexing
 from vitrine.search.indexing import following
 from vitrine.search.indexing.layers import Layer
@@ -79,3 +80,14 @@ def test_a_large_change_is_folded_in_behind_the_requests_and_never_shows_old_wor
     indexing.current(wait=True)
     answer = results("q=jug")
     assert (answer.total, answer.notices, found("q=ewer")) == (8, [], ["Jug-1"])
+
+
+def test_a_work_that_cannot_be_indexed_costs_no_other(monkeypatch, caplog):
+    analyse = language.analyse
+    monkeypatch.setattr(language, "analyse", lambda text, *more: 1 / 0 if text["medium"] else analyse(text, *more))
+    add(5)
+    change("Bowl-2", medium="Poison")
+    answer = results("q=bowl")
+    assert (answer.total, answer.notices, caplog.text.count("can't be indexed")) == (4, [], 1)
+    change("Bowl-2", medium="")
+    assert results("q=bowl").total == 5

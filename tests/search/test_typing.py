@@ -53,6 +53,7 @@ pytestmark = pytest.mark.usefixtures("records", "db")
         ("17.136", ["whole", "parts"]),
         ("17.136a-r", ["parts"]),
         ('"still life"', ["still"]),
+        ('the "still life"', ["still"]),
         ("horse -dog", ["horses"]),
         ('dog -"still life"', ["rider"]),
         ("cup", ["parts"]),

@@ -1,6 +1,7 @@
 """Findings that help cataloguing: pictures that are nearly the same, and records that don't fit their picture."""
 
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,15 +25,16 @@ def near_duplicates(limit: int) -> list[Duplicate]:
     snapshot = indexing.current()
     if snapshot.model is None:
         return []
-    found, pairs = snapshot.model.likeness.near_duplicates(len(snapshot.model.work_ids)), []
-    now = snapshot.rows_of(snapshot.model.work_ids[[row for *pair, _ in found for row in pair]]).reshape(-1, 2)
-    for (*before, likeness), rows in zip(found, now.tolist(), strict=True):
-        if len(pairs) < limit and min(rows) >= 0 and all(map(snapshot.has_same_picture, before, rows)):
-            pairs.append((*rows, likeness))
-    works = snapshot.works(np.array([row for *pair, _ in pairs for row in pair], int))
-    return [
-        Duplicate(works[one], works[other], likeness) for one, other, likeness in pairs if {one, other} <= works.keys()
-    ]
+    found = snapshot.model.likeness.near_duplicates(len(snapshot.model.work_ids))
+    now = snapshot.rows_of(snapshot.model.work_ids[[row for each in found for row in each[:2]]]).reshape(-1, 2)
+    standing = (
+        (rows, each[2])
+        for each, rows in zip(found, now.tolist(), strict=True)
+        if min(rows) >= 0 and all(map(snapshot.has_same_picture, each[:2], rows))
+    )
+    pairs = list(islice(standing, limit))
+    works = snapshot.works(np.array([rows for rows, _ in pairs], int).ravel())
+    return [Duplicate(works[a], works[b], likeness) for (a, b), likeness in pairs if a in works and b in works]
 
 
 def misfits(limit: int) -> list[Misfit]:

@@ -65,7 +65,7 @@ def describe(picture: Upload | np.ndarray, *, wait: bool = False) -> Description
     tags = [Guess.of(names[column], chances[column]) for column in islice(allowed, GUESSES)]
     wording = _wording(snapshot, document)
     atlas, tree = browsing.current(snapshot.model.version), snapshot.model.tree
-    group = atlas and atlas.listed_at(int(tree.leaves[tree.place_pictures([document]).best[0]])).id
+    group = atlas.listed_at(int(tree.leaves[tree.place_pictures([document]).best[0]])).id if atlas else None
     return Description(_outlined(look.regions, wording.of_regions()), tags, wording.of_picture(GUESSES), group)
 
 

@@ -27,8 +27,9 @@ YEARS, GROUP = "years", "group"
 
 def scope(query: Query, version: ModelVersion | None = None) -> "Branch | None":
     """The group that is searched, or the one that its address now leads to."""
-    atlas = browsing.current(version)
-    return atlas and (atlas.root if query.group is None else atlas.successor(query.group))
+    if (atlas := browsing.current(version)) is None:
+        return None
+    return atlas.root if query.group is None else atlas.successor(query.group)
 
 
 class Filters:

@@ -70,8 +70,8 @@ def _illustrated(
     if not len(rows):
         return Illustration(paragraph, [], [])
     usual = (max(float(concept.presence[stack.alive].mean()), RAREST) for concept in concepts)
-    gains = [np.log1p(ON_TOPIC / share * each.presence[rows]) for each, share in zip(concepts, usual, strict=True)]
-    gains, worth = np.array(gains, np.float32).reshape(-1, len(rows)).T, np.array(list(subjects.values()), np.float32)
+    lifts = [np.log1p(ON_TOPIC / share * each.presence[rows]) for each, share in zip(concepts, usual, strict=True)]
+    gains, worth = np.array(lifts, np.float32).reshape(-1, len(rows)).T, np.array(list(subjects.values()), np.float32)
     whole = np.zeros(len(rows), np.float32) if seen is None else SEEN_WORTH * seen[rows].clip(0)
     scores = gains @ worth + whole
 

@@ -50,7 +50,7 @@ def of_box(image_id: str, encoding: Encoding, box: Edges) -> Look:
 
 
 def of_image(image_id: str, version: ModelVersion | None) -> Look:
-    encodings = analyses.read(ENCODING, version and version.methods.get(ENCODING), [image_id])
+    encodings = analyses.read(ENCODING, version.methods.get(ENCODING) if version else None, [image_id])
     return Look(regions_of(image_id, version), encodings.get(image_id))
 
 

@@ -77,7 +77,7 @@ def _nouns(paragraph: str) -> list[tuple[str, bool]]:
 
 def _worth(snapshot: Snapshot, word: str, concrete: bool) -> float:
     bits = snapshot.stack.find(forms_of(word)).bits
-    tagged = len(snapshot.stack.rows(lambda index: index.values.tags.get(tag_key(word))))
+    tagged = len(snapshot.tagged(word))
     share = 1 if concrete or tagged >= WELL_TAGGED else ABSTRACT
     if tagged:
         return AS_TAG * share

@@ -49,8 +49,10 @@ def trec(topics: list[Topic]) -> Iterator[tuple[str, list[str]]]:
     names = {pk: _one_column(name) for pk, name in Work.objects.public().values_list("pk", "identifier")}
     rows = np.flatnonzero(snapshot.stack.alive & np.isin(snapshot.stack.ids, list(names)))
     for name, query, picture in topics:
+        given: dict[Item, looks.Look] = {}
         try:
-            given = {GIVEN: looks.of_pixels(uploads.decode(picture), snapshot.encoding)} if picture else {}
+            if picture:
+                given[GIVEN] = looks.of_pixels(uploads.decode(picture), snapshot.encoding)
         except BadImage as error:
             raise QueryError(f"{picture}: {error}") from error
         verdict = Verdict(snapshot, query.items, query.method, given)

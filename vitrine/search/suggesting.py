@@ -1,6 +1,7 @@
 """Completions of what a visitor is typing, from the public records alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -42,42 +43,46 @@ def suggest(text: str) -> list[Suggestion]:
 
 
 def _values(stack: "Stack", prefix: str) -> Iterator[Suggestion]:
-    keys = {
-        index.values.completions.key(code): index.values.completion(code)
-        for index in stack.indexes
-        for code in _largest(index.values.completions, prefix, index.values.completions.sizes, CANDIDATES)
-    }
-    for key, (kind, value) in keys.items():
-        if total := len(stack.rows(lambda index, key=key: index.values.completions.get(key))):
-            yield Suggestion(value, kind, total)
+    keys = {}
+    for values in (index.values for index in stack.indexes):
+        table = values.completions
+        codes = _starting(table, prefix)
+        keys |= {table.key(code): values.completion(code) for code in codes[leading(table.sizes(codes), CANDIDATES)]}
+
+    def holders(key: str) -> int:
+        return len(stack.rows(lambda index: index.values.completions.get(key)))
+
+    return (Suggestion(value, kind, total) for key, (kind, value) in keys.items() if (total := holders(key)))
 
 
-def _words(stack: "Stack", text: str) -> Iterator[Suggestion]:
-    """`total` counts the works whose records have the finished word and all those before it."""
+def _words(stack: "Stack", text: str) -> list[Suggestion]:
+    """`total` counts the works that have the finished word and all those before it, outside their longer texts."""
     from vitrine.modeling import language
-    from vitrine.modeling.ranking.records import forms_of, is_content
+    from vitrine.modeling.ranking.records import BIT, forms_of, is_content
+    from vitrine.modeling.ranking.spelling import holders
+
+    def having(word: str) -> np.ndarray:
+        rows, bits = stack.find(forms_of(word))
+        return rows[bits | prose != prose]
 
     *before, last = text.split()
     if len(typed := language.words(last)) != 1 or not last[0].isalpha():
-        return
-    having = stack.alive.copy()
-    for form in filter(is_content, forms_of(" ".join(before))):
-        having &= stack.find((form,)).dense(stack.size) > 0
+        return []
+    prose, others = BIT["description"] | BIT["extra"] | BIT["credit"], stack.alive
+    for word in filter(is_content, language.words(" ".join(before))):
+        others = others & (np.bincount(having(word), minlength=stack.size) > 0)
     words: set[str] = set()
     for records in (index.records for index in stack.indexes):
-        table, forms = records.spellings, records.forms
-        codes = _largest(table, typed[0], lambda codes, t=table, f=forms: f.sizes(t.entries[codes]), 4 * WORDS)
-        words.update(word for word in map(table.key, codes) if word.isalpha() and all(map(is_content, forms_of(word))))
-    counted = []
-    for word in words:
-        # The very spelling must be public, and not only another form of it.
-        if len(stack.rows(lambda index, word=word: index.records.rows_spelling(word))):
-            total = int(np.count_nonzero(having[stack.find(forms_of(word)).rows]))
-            counted += [Suggestion(" ".join([*before, word]), "word", total)] * bool(total)
-    yield from sorted(counted, key=lambda each: (-each.total, len(each.text), each.text))[:WORDS]
+        codes = _starting(records.spellings, typed[0])
+        commonest = codes[leading(records.forms.sizes(records.spellings.entries[codes]), 4 * WORDS)]
+        words.update(word for word in map(records.spellings.key, commonest) if word.isalpha() and is_content(word))
+    totals = {word: int(np.count_nonzero(others[having(word)])) for word in words}
+    ranked = sorted(filter(totals.__getitem__, words), key=lambda word: (-totals[word], len(word), word))
+    # The very spelling must be public, and not only another form of it.
+    public = islice((word for word in ranked if holders(stack, word)), WORDS)
+    return [Suggestion(" ".join([*before, word]), "word", totals[word]) for word in public]
 
 
-def _largest(table: "Postings", prefix: str, sizes: Callable[[np.ndarray], np.ndarray], count: int) -> list[int]:
-    starting = table.starting(prefix)
-    codes = np.arange(starting.start, starting.stop)
-    return codes[leading(sizes(codes), count)].tolist()
+def _starting(table: "Postings", prefix: str) -> np.ndarray:
+    codes = table.starting(prefix)
+    return np.arange(codes.start, codes.stop)

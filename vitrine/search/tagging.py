@@ -136,13 +136,11 @@ def _suggested(snapshot: "Snapshot") -> Waiting:
 
 
 def _undecided(snapshot: "Snapshot", suggested: Waiting) -> Waiting:
-    from vitrine.modeling.ranking.values import tag_key
-
     stack, names = snapshot.stack, _names(snapshot)
     allowed, decided = np.zeros(len(names), bool), [np.zeros(0, np.int64)]
     for tag in np.unique(suggested.tags).tolist():
-        allowed[tag], key = snapshot.may_suggest(names[tag]), tag_key(names[tag])
-        rows = stack.rows(lambda index, key=key: np.append(index.values.tags.get(key), index.values.rejected.get(key)))
+        allowed[tag] = snapshot.may_suggest(names[tag])
+        rows = np.append(snapshot.tagged(names[tag]), snapshot.rejecting(names[tag]))
         decided.append(rows.astype(np.int64) * len(names) + tag)
     pairs = suggested.rows.astype(np.int64) * len(names) + suggested.tags
     kept = allowed[suggested.tags] & stack.describable[suggested.rows] & ~np.isin(pairs, np.concatenate(decided))

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 class Follower:
     def __init__(self, model: Model | None) -> None:
         self.model = model
+        self.retired = False
         self._lock = threading.RLock()
         self._thread: threading.Thread | None = None
         self._contents: Contents | None = None
@@ -79,7 +80,7 @@ class Follower:
             self._thread = None
 
     def _work(self) -> None:
-        while batch := self._next_batch():
+        while not self.retired and (batch := self._next_batch()):
             self._fold(batch)
 
     def _next_batch(self) -> set[int]:
@@ -105,7 +106,19 @@ class Follower:
 
     def _fold(self, keys: set[int]) -> None:
         read_at = changes.current()
-        layer = Layer.read(self.model, keys)
+        try:
+            layer = Layer.read(self.model, keys)
+        except db.Error:
+            raise
+        except Exception:
+            # One work that can't be read must cost neither the others nor the search.
+            if len(keys) > 1:
+                ordered = sorted(keys)
+                self._fold(set(ordered[::2]))
+                self._fold(set(ordered[1::2]))
+                return
+            log.exception("Work %s can't be indexed, and is left out of search until it is edited.", *keys)
+            layer = None
         with self._lock:
             # Those that changed while they were being read are read again.
             _, overtaken = changes.since(read_at)

@@ -54,18 +54,22 @@ class Snapshot:
             self._derived[key] = make()
         return self._derived[key]
 
+    def tagged(self, tag: str) -> np.ndarray:
+        return self.stack.rows(lambda index: index.values.tags.get(tag_key(tag)))
+
+    def rejecting(self, tag: str) -> np.ndarray:
+        return self.stack.rows(lambda index: index.values.rejected.get(tag_key(tag)))
+
     def may_suggest(self, tag: str) -> bool:
         """Whether a learned tag may be inferred. One that no public work has any longer would betray those that did."""
-        key = tag_key(tag)
-        held = self.kept(("tag", key), lambda: len(self.stack.rows(lambda index: index.values.tags.get(key))))
-        return bool(held) and not self.never.matches(tag)
+        return self.kept(("tag", tag), lambda: len(self.tagged(tag)) > 0) and not self.never.matches(tag)
 
     def may_say(self, word: str) -> bool:
         """As `may_suggest`, for a word of the model's vocabulary. Public records must use it to tell what works are."""
 
         def describes() -> bool:
             bits = self.stack.find(forms_of(word)).bits
-            return np.count_nonzero(bits & DESCRIBING) > LEAST_DESCRIBING * len(bits)
+            return bool(np.count_nonzero(bits & DESCRIBING) > LEAST_DESCRIBING * len(bits))
 
         return self.kept(("word", word), describes) and not self.never.matches(word)
 

@@ -8,6 +8,7 @@ import numpy as np
 from django.utils.translation import gettext as _
 
 from vitrine.modeling.ranking.phrases import Reader
+from vitrine.modeling.ranking.records import forms_of, is_content
 from vitrine.modeling.vectors import leading
 from vitrine.search.indexing.snapshot import Snapshot
 from vitrine.search.items import Colour, Item, Region, Words
@@ -37,6 +38,9 @@ class Verdict:
         self._left_out: list[str] = []
         self.findings: list[Finding] = []
         self.asks_for_something = any(not item.negated for item in items)
+        # Beside anything else that is asked for, a stray "the" asks for nothing.
+        if any(not (item.negated or _is_filler(item)) for item in items):
+            items = [item for item in items if not _is_filler(item)]
         if method != "mixture" and snapshot.model:
             items = self._judge_by_tree(items, sample=method == "sample")
         for item in sorted(items, key=lambda item: item.negated):
@@ -149,7 +153,7 @@ class Verdict:
     def _listing(self) -> tuple[np.ndarray, bool]:
         """The works that are likely to have every item or, failing that, most of them; and whether it failed."""
         allowed = self.stack.alive & (bool(self.wanted) or not self.asks_for_something)
-        loose, pictures = [], []
+        loose, pictures, quotations = [], [], 0
         for finding in self.findings:
             if finding.item.negated:
                 allowed &= ~finding.excluded
@@ -159,13 +163,14 @@ class Verdict:
                 pictures.append(finding)
             elif isinstance(finding, WordFinding) and finding.item.exact:
                 allowed &= finding.phrase.matched > 0
+                quotations += 1
             elif isinstance(finding, WordFinding):
                 loose.append(finding.phrase)
 
         terms = sum(phrase.size for phrase in loose)
         matched = sum((phrase.matched for phrase in loose), np.zeros(self.stack.size, np.uint8)) * allowed
         most = int(matched.max(initial=0))
-        if most < terms and 2 * most <= terms:
+        if not allowed.any() or (most < terms and 2 * most + quotations <= terms):
             return np.zeros_like(allowed), False
         listed = allowed & (matched == most)
         if not pictures:
@@ -176,3 +181,7 @@ class Verdict:
         if alike.any() or len(pictures) == len(self.wanted):
             return alike, most < terms
         return listed, bool(listed.any())
+
+
+def _is_filler(item: Item) -> bool:
+    return isinstance(item, Words) and not (item.exact or item.negated or any(map(is_content, forms_of(item.text))))

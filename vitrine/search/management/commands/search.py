@@ -63,7 +63,7 @@ class Command(BaseCommand):
             topics = runs.read(path, method)
         except (OSError, UnicodeDecodeError) as error:
             raise CommandError(f"{path} can't be read as UTF-8 text: {error}") from error
-        said = set()
+        said: set[str] = set()
         for lines, notices in runs.trec(topics):
             self.stdout.write(lines, ending="")
             for notice in set(notices) - said:
