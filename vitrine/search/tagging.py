@@ -31,9 +31,9 @@ class WaitingWorks(Sequence[tuple[Work, float]]):
     """Works with the confidence of their best suggestion. Only the slice that is asked for is fetched."""
 
     def __init__(self, snapshot: "Snapshot") -> None:
-        self.snapshot, waiting = snapshot, _waiting(snapshot)
-        firsts = np.sort(np.unique(waiting.rows, return_index=True)[1])
-        self.rows, self.chances = waiting.rows[firsts], waiting.chances[firsts]
+        self.snapshot, found = snapshot, waiting(snapshot)
+        firsts = np.sort(np.unique(found.rows, return_index=True)[1])
+        self.rows, self.chances = found.rows[firsts], found.chances[firsts]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -48,8 +48,8 @@ class WaitingWorks(Sequence[tuple[Work, float]]):
 def waiting_tags() -> list[tuple[str, int]]:
     """Each tag with its number of suggestions. Those with most that are probably right come first."""
     snapshot = indexing.current()
-    waiting, names = _waiting(snapshot), _names(snapshot)
-    counts, expected = np.bincount(waiting.tags), np.bincount(waiting.tags, waiting.chances)
+    found, names = waiting(snapshot), _names(snapshot)
+    counts, expected = np.bincount(found.tags), np.bincount(found.tags, found.chances)
     return [(names[tag], int(counts[tag])) for tag in np.argsort(-expected, kind="stable").tolist() if counts[tag]]
 
 
@@ -62,12 +62,12 @@ def for_tag(tag: str, limit: int) -> list[TagSuggestion]:
 
     snapshot = indexing.current()
     column = snapshot.model.ranker.knowledge.tags.columns.get(tag_key(tag), -1) if snapshot.model else -1
-    return _suggestions(snapshot, np.flatnonzero(_waiting(snapshot).tags == column)[:limit])
+    return _suggestions(snapshot, np.flatnonzero(waiting(snapshot).tags == column)[:limit])
 
 
 def for_work(work: Work, limit: int | None = None) -> list[TagSuggestion]:
     snapshot = indexing.current()
-    return _suggestions(snapshot, np.flatnonzero(_waiting(snapshot).rows == snapshot.rows_of([work.pk])[0])[:limit])
+    return _suggestions(snapshot, np.flatnonzero(waiting(snapshot).rows == snapshot.rows_of([work.pk])[0])[:limit])
 
 
 def _names(snapshot: "Snapshot") -> list[str]:
@@ -75,7 +75,7 @@ def _names(snapshot: "Snapshot") -> list[str]:
 
 
 def _suggestions(snapshot: "Snapshot", entries: np.ndarray) -> list[TagSuggestion]:
-    rows, tags, chances = (column[entries] for column in _waiting(snapshot))
+    rows, tags, chances = (column[entries] for column in waiting(snapshot))
     works, names = snapshot.works(rows), _names(snapshot)
     documents: dict[int, Document] = {}
     if works and snapshot.model and not snapshot.stack.sightings:
@@ -104,7 +104,7 @@ def _support(snapshot: "Snapshot", row: int, tag: int, document: Document | None
     return Match.of(number := int(chances.argmax()), document.regions["boxes"][number]) if chances.any() else None
 
 
-def _waiting(snapshot: "Snapshot") -> Waiting:
+def waiting(snapshot: "Snapshot") -> Waiting:
     return snapshot.kept(("waiting", snapshot.never), lambda: _undecided(snapshot, _suggested(snapshot)))
 
 
