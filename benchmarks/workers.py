@@ -1,6 +1,6 @@
 """One worker against two, on a throwaway PostgreSQL and Redis: analysis, and a pass of EM.
 
-    python -m benchmarks.workers [CATALOGUE] [--works 1600] [--em-works 200000]
+    python -m benchmarks.workers [CATALOGUE] [--works 1600] [--em-works 132000]
 
 Workers have one thread and a folder of their own. For EM the analysed works are repeated, each copy with noise on its
 regions and some words of another work; the trainer counts as the first worker.
@@ -127,7 +127,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("catalogue", type=Path, nargs="?", default=MUSEUM)
     parser.add_argument("--works", type=int, default=1600)
-    parser.add_argument("--em-works", type=int, default=200_000)
+    parser.add_argument("--em-works", type=int, default=132_000, help="(default: four full shards)")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, closing(Postgres()) as postgres, closing(Redis()) as redis:
         folder = Path(name)

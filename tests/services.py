@@ -195,7 +195,7 @@ class Installation:
             process.popen.wait(PATIENCE_SECONDS)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def postgres():
     with contextlib.closing(Postgres()) as server:
         yield server

@@ -58,7 +58,8 @@ with ExitStack() as stack:
             outcomes[outcome] += 1
             print(outcome, flush=True)
     except BaseException:
-        for process in running.site.processes:
-            print(f"\n--- {process.popen.args[3:]}\n{process.output[-5000:]}")
+        for process in running.site.processes[-6:]:
+            lines = [line for line in process.output.splitlines() if "gunicorn.access" not in line]
+            print(f"\n--- {process.popen.args[3:]}", *lines[-40:], sep="\n")
         raise
     print(f"Every invariant held through {len(plan)} faults and {running.visitor.visits} visits: {dict(outcomes)}")

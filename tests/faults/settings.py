@@ -44,7 +44,7 @@ def apply_conditions(execute, sql, params, many, context):
     if reads_pixels and (image := condition("poisoned_image")) and image in params:
         os.kill(os.getpid(), signal.SIGKILL)
     if "training" in sys.argv and (shards := sys.modules.get("vitrine.modeling.tree.shards")):
-        shards.SHARD_WORKS = SHARD_WORKS
+        shards.SHARD_WORKS, sys.modules["vitrine.jobs.running"].HEAD_START_SECONDS = SHARD_WORKS, 10
         settings.VITRINE_SHARED_EM_WORKS = 0 if condition("share") else 10**9
     return execute(sql, params, many, context)
 

@@ -28,7 +28,7 @@ PHASES = {
     "import": ("default", [f'INSERT INTO "collection_{table}"' for table in ("rendition", "work", "workimage")]),
     "analysis": ("default", ['INSERT INTO "modeling_analysis"']),
     "training": ("training", ['SELECT .*"modeling_analysis"."data" AS']),
-    "sharing": ("default", ['SELECT "modeling_chunk"."position"', 'INSERT INTO "modeling_chunk"']),
+    "sharing": ("default", ['INSERT INTO "modeling_chunk"']),
     "publishing": (
         "training",
         ['INSERT INTO "modeling_chunk"', 'INSERT INTO "modeling_node"', 'UPDATE "modeling_publication" SET "live_id"'],
