@@ -76,6 +76,11 @@ def test_progress_is_stored_with_each_figure_as_a_series():
     assert (job.stage, job.done, job.total, job.figures) == ("Fitting", 3, 3, {"likelihood": [-3.0, None, -1.0]})
 
 
+def test_finished_stages_are_listed_once_each_in_order():
+    job = run_once(lambda run: [run.progress(stage) for stage in ("Read", "Fit", "Fit", "Read", "Save")] and None)
+    assert ([name for name, _seconds in job.stages], job.stage) == (["Read", "Fit"], "Save")
+
+
 def test_time_left_follows_the_pace_of_the_stage():
     job = Job(state="running", stage_started_at=timezone.now() - timedelta(hours=1), done=1, total=4)
     assert round(job.seconds_left / 3600, 1) == 3

@@ -154,7 +154,7 @@ def _cancel(jobs: JobQuerySet) -> int:
 
 def retry(job: Job) -> Job:
     """Runs a failed or cancelled job again from the start. Returns it, or an active job that has its key."""
-    fresh = {"attempts": 0, "memory": {}, "figures": {}, "stage": "", "done": 0, "total": 0, "error": ""}
+    fresh = {"attempts": 0, "memory": {}, "figures": {}, "stage": "", "stages": [], "done": 0, "total": 0, "error": ""}
     ended = Job.objects.filter(pk=job.pk).exclude(state__in=[*ACTIVE_STATES, State.DONE])
     try:
         with transaction.atomic():

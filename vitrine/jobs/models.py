@@ -52,6 +52,8 @@ class Job(models.Model):
 
     stage = models.TextField(blank=True, default="")
     stage_started_at = models.DateTimeField(null=True, blank=True)
+    # Those before it, each as its name and its seconds.
+    stages = models.JSONField(default=list, db_default=[])
     done = models.BigIntegerField(default=0)
     total = models.BigIntegerField(default=0)
     figures = models.JSONField(default=dict)

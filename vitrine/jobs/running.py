@@ -57,13 +57,23 @@ class Run:
         """Cheap enough for every item. Each figure is added to the series of its name."""
         for name, value in figures.items():
             self.job.figures.setdefault(name, []).append(float(value) if math.isfinite(value) else None)
-        is_new = stage != self.job.stage
-        if is_new:
-            self.job.stage, self.job.stage_started_at = str(stage), timezone.now()
+        is_new = self.enter(str(stage))
         self.job.done, self.job.total = int(done), int(total)
         if is_new or time.monotonic() - self.reported_at >= REPORT_SECONDS:
             self.renew(**self.report())
             self.reported_at = time.monotonic()
+
+    def enter(self, stage: str) -> bool:
+        """Whether this stage is a new one."""
+        job, now = self.job, timezone.now()
+        if stage == job.stage:
+            return False
+        if job.stage and job.stage_started_at:
+            seconds = dict(job.stages)
+            seconds[job.stage] = seconds.get(job.stage, 0) + (now - job.stage_started_at).total_seconds()
+            job.stages = list(map(list, seconds.items()))
+        job.stage, job.stage_started_at = stage, now
+        return True
 
     def assert_owner(self) -> None:
         """Inside a transaction, makes sure that the job is still ours and stays so until the commit."""
@@ -89,8 +99,9 @@ class Run:
 
     def wait_for(self, stage: str, children: Iterable[tuple[str, dict[str, Any]]]) -> NoReturn:
         """Starts a job for each kind and params. When all have ended, well or not, the handler is run from the top."""
-        job, self.children = self.job, self.parts(children)
-        job.stage, job.stage_started_at, job.done, job.total = str(stage), timezone.now(), 0, len(self.children)
+        self.children = self.parts(children)
+        self.enter(str(stage))
+        self.job.done, self.job.total = 0, len(self.children)
         raise Waiting
 
     @contextmanager
@@ -125,7 +136,8 @@ class Run:
             raise Cancelled
 
     def report(self) -> dict[str, Any]:
-        return {name: getattr(self.job, name) for name in ("stage", "stage_started_at", "done", "total", "figures")}
+        names = ("stage", "stage_started_at", "stages", "done", "total", "figures")
+        return {name: getattr(self.job, name) for name in names}
 
 
 @contextmanager
