@@ -9,7 +9,7 @@ from tests.search.asking import change, found, results
 from vitrine.collection.models import Work
 from vitrine.modeling import language
 from vitrine.search import indexing
-from vitrine.search.indexing import following
+from vitrine.search.indexing import following, layers
 from vitrine.search.indexing.layers import Layer
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -46,6 +46,14 @@ def test_after_any_run_of_edits_search_agrees_with_the_database_in_few_layers():
         assert ([hit.work for hit in answer.hits], answer.total) == (list(bowls.order_by("pk")), bowls.count())
         assert all(bowls.filter(medium=value).count() == total for value, total, _ in answer.facets[2].values)
     assert len(indexing.current(wait=True).layers) <= 5
+
+
+def test_a_large_import_is_searchable_before_its_words_are_analysed(monkeypatch):
+    monkeypatch.setattr(layers, "MOST_ANALYSED_UNTRAINED", 2)
+    monkeypatch.setattr(language, "analyse", lambda *arguments: pytest.fail("That is the training's work."))
+    add(3)
+    change("Bowl-1", year_from=-20, year_to=5)
+    assert (len(found("q=bowls")), found("q=bowl&year_to=-1")) == (3, ["Bowl-1"])
 
 
 def test_nothing_is_read_again_while_nothing_changes(django_assert_num_queries):
