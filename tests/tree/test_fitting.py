@@ -85,9 +85,9 @@ def test_the_data_choose_fewer_leaves_than_allowed_where_there_are_fewer(groups)
 
 def test_no_leaf_is_a_dump_or_a_crumb_though_the_works_are_lopsided():
     rng = np.random.default_rng(0)
-    vectors = np.vstack([rng.normal(0, 1, (900, 6)), rng.normal(9, 0.3, (90, 6)), rng.normal(0, 30, (10, 6))])
+    vectors = np.vstack([rng.normal(0, 1, (400, 6)), rng.normal(9, 0.3, (90, 6)), rng.normal(9, 30, (6, 6))])
     sizes = np.bincount(HierarchicalMixture(vector_precision=20).fit(Observations.of(vectors=vectors)).labels_)
-    assert 2 <= sizes.min() <= sizes.max() <= 40
+    assert 2 <= sizes.min() <= sizes.max() <= 25
 
 
 def test_the_same_seed_gives_the_same_model_and_another_seed_another():

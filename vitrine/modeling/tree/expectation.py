@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from vitrine.modeling.tree.centres import closeness
+from vitrine.modeling.tree.centres import centres_of, closeness, nearest
 from vitrine.modeling.tree.observations import Observations, by_group, distribution, runs
 from vitrine.modeling.tree.parameters import Parameters, Statistics
 from vitrine.modeling.tree.settings import Settings
@@ -20,8 +20,9 @@ from vitrine.modeling.tree.settings import Settings
 BLOCK_WORKS = 256
 # The densities of this many works' regions stay in the processor's cache from one step to the next.
 CACHED_WORKS = 32
-# With more clusters than this, a work is tried only in those that its vector points to.
-MAX_CLUSTERS_TRIED = 768
+# With more clusters than this, a work is tried only in the few that its vector points to.
+MAX_CLUSTERS_TRIED = 640
+SHORTLIST = 10
 # A node's density counts as no less than e^-50 of the best node's, which keeps float32 clear of zero.
 LEAST_LOG_DENSITY = -50
 # In Model I, a work's level weights are drawn towards its cluster's as if by this many items.
@@ -202,14 +203,22 @@ def _best(scores: np.ndarray, most: int, negligible: float) -> tuple[np.ndarray,
     return np.divmod(np.flatnonzero(kept), scores.shape[1])
 
 
-def _shortlist(parameters: Parameters, vectors: np.ndarray, most: int) -> np.ndarray:
-    """The clusters whose centres lie nearest to each vector, nearest first."""
-    nearest = []
-    for start in range(0, len(vectors), BLOCK_WORKS):
-        scores = closeness(vectors[start : start + BLOCK_WORKS], parameters.centres)
-        best = np.argpartition(scores, -most)[:, -most:]
-        nearest.append(np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1).astype(np.int32))
-    return np.concatenate(nearest)
+def _shortlist(parameters: Parameters, vectors: np.ndarray) -> np.ndarray:
+    """For each vector the nearest clusters, nearest first, of those around the nearest of some larger groups."""
+
+    def closest(points: np.ndarray, centres: np.ndarray, count: int) -> np.ndarray:
+        scores = closeness(points, centres)
+        best = np.argpartition(scores, -count)[:, -count:]
+        return np.take_along_axis(best, np.argsort(-np.take_along_axis(scores, best, 1)), 1)
+
+    groups = np.unique(parameters.topology.level(MAX_CLUSTERS_TRIED), return_inverse=True)[1]
+    means = centres_of(parameters.centres, groups, groups.max() + 1)
+    used, homes = np.unique(nearest(vectors, means), return_inverse=True)
+    found = np.empty((len(vectors), SHORTLIST), np.int32)
+    for home, around in enumerate(closest(means[used], parameters.centres, MAX_CLUSTERS_TRIED)):
+        rows = np.flatnonzero(homes == home)
+        found[rows] = around[closest(vectors[rows], parameters.centres[around], SHORTLIST)]
+    return found
 
 
 def expectations(
@@ -218,8 +227,8 @@ def expectations(
     """The rows of each block of `works`, and its E-step. `candidates` (works, k) limits each work's clusters."""
     clusters = len(parameters.priors)
     guided = settings.vector_precision and works.vectors.any()
-    if candidates is None and guided and clusters > max(MAX_CLUSTERS_TRIED, settings.top_clusters):
-        candidates = _shortlist(parameters, works.vectors, settings.top_clusters)
+    if candidates is None and guided and clusters > MAX_CLUSTERS_TRIED:
+        candidates = _shortlist(parameters, works.vectors)
     if candidates is None:
         tree = Subtree(parameters, np.arange(clusters), works.words_used)
         for start in range(0, len(works), BLOCK_WORKS):

@@ -13,7 +13,7 @@ from vitrine.modeling.tree.guide import Batch, Guide, picture_features
 from vitrine.modeling.tree.observations import Observations
 from vitrine.modeling.tree.vocabulary import Role, Vocabulary
 
-BATCH = 8192
+BATCH = 16_384
 
 
 @dataclass(frozen=True)

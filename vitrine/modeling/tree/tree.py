@@ -34,7 +34,7 @@ MAX_WORDS = 8000
 # The vocabulary and the works' vectors are learned from this many works.
 SAMPLE = 20_000
 # A larger collection gets a tree of the size that suits it, learned from this many of its works.
-MAX_TRAINING_WORKS = 200_000
+MAX_TRAINING_WORKS = 160_000
 LEAST_SAMPLED_LEAF = 16
 # A word that is nearly always inferred as a hypernym, such as "external body part", is not shown to people.
 MIN_WRITTEN_SHARE = 0.2
