@@ -4,7 +4,6 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from vitrine.search.models import EmptySearch
 
 from tests.desk.helpers import PASSWORD, work
 from tests.factories import picture_bytes
@@ -17,6 +16,7 @@ from vitrine.desk.views.tags import SIGNER
 from vitrine.jobs.models import Job
 from vitrine.modeling import analyses
 from vitrine.modeling.models import Analysis, Group, WordRule
+from vitrine.search.models import EmptySearch
 
 ANYONE, CURATOR, ADMIN = "anyone", "curator", "admin"
 
@@ -25,7 +25,7 @@ def page(role, *args, query="", status=200, post=None):
     return SimpleNamespace(role=role, args=args, query=query, status=status, post=post)
 
 
-def button(role, *args, **post):
+def button(role, /, *args, **post):
     return page(role, *args, status=405, post=post)
 
 
@@ -40,6 +40,7 @@ def table(it):
         "log": page(CURATOR),
         "tree": page(CURATOR, status=302),
         "outline": page(CURATOR),
+        "find_groups": page(CURATOR, query="?q=horse"),
         "unmatched": page(CURATOR),
         "group": page(CURATOR, it.group, post={"name": "Horses"}),
         "name": button(CURATOR, it.group, name="Horses"),

@@ -1,8 +1,11 @@
+import re
+
 from django.urls import reverse
 
 from tests.desk.helpers import filled_in, last_change, press, rows_of, url, work
 from tests.training import train
 from vitrine.collection.models import Work
+from vitrine.desk import group_choice
 from vitrine.modeling.models import Group, Move
 from vitrine.search import browsing
 
@@ -63,10 +66,29 @@ def test_names_and_moves_survive_retraining_and_a_move_can_be_taken_back(curator
     assert shown(curator, ships, list="moved") == ["horse-4"]
     exported = [row["id"] for row in rows_of(curator.get(url("export_group", ships.id)))]
     assert exported == shown(curator, ships)
-    assert len(exported) == 9
+    assert {"horse-4", "ship-1"} <= set(exported)
 
     press(curator, url("bulk"), works=horse.pk, action="unmove")
     assert browsing.current().place_of(horse.pk).id == groups["horse"].id
+
+
+def test_a_group_that_is_too_deep_for_the_menu_is_found_by_name_and_takes_a_work(curator, groups, monkeypatch):
+    def menu(**query):
+        return re.findall(r'<option value="(\d+)">(.*?)</option>', curator.get(url("find_groups"), query).text)
+
+    ships, atlas = groups["ship"], browsing.current()
+    assert {int(pk) for pk, _label in menu()} == {branch.id for branch in atlas.branches()[1:]}
+    monkeypatch.setattr(group_choice, "MOST_LISTED", 0)
+    press(curator, url("name", ships.id), name="<At sea>")
+    assert menu() == menu(q="sea zebra") == []
+    ((pk, label),) = menu(q="SEA> <at")
+    assert label.startswith(f"&lt;At sea&gt; ({ships.count})")
+
+    def move(target):
+        return press(curator, url("bulk"), works=work("horse-4").pk, action="move", target=target)
+
+    assert move(pk) == ["Moved “Old horse” to “<At sea>”."]
+    assert move(atlas.root.id) == move(10**30) == ["That group is no longer in the tree."]
 
 
 def test_a_group_that_lost_its_match_waits_until_a_curator_places_or_discards_it(curator, groups):

@@ -8,7 +8,7 @@ from tests.desk.addresses import table
 from tests.desk.helpers import url, work
 from vitrine.collection.models import TagDecision, Work
 
-DOWNLOADS_AND_FRAGMENTS = {"export", "export_list", "export_group", "rejected_rows", "progress"}
+DOWNLOADS_AND_FRAGMENTS = {"export", "export_list", "export_group", "rejected_rows", "progress", "find_groups"}
 HOSTILE = "<script>alert(1)</script>{{ x }}"
 
 

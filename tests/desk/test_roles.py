@@ -1,3 +1,5 @@
+from copy import deepcopy
+
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
@@ -14,7 +16,7 @@ UNLOGGED = {"sign_in", "sign_out", "imports", "read_again"}
 
 def attempt(client, method, name, row):
     """The reply, the tables written and the lines logged. The database and the session are left as they were."""
-    cookies = client.cookies.output()
+    cookies = deepcopy(client.cookies)
     for value in (row.post or {}).values():
         if isinstance(value, SimpleUploadedFile):
             value.seek(0)
@@ -24,8 +26,7 @@ def attempt(client, method, name, row):
         writes = [query["sql"] for query in queries if query["sql"].startswith(("INSERT", "UPDATE", "DELETE"))]
         logged = list(Change.objects.values_list("who", flat=True))
         transaction.set_rollback(True)
-    client.cookies.clear()
-    client.cookies.load(cookies)
+    client.cookies = cookies
     return response, writes, logged
 
 
@@ -37,7 +38,7 @@ def test_every_address_serves_its_role_and_refuses_the_others(things, member, cu
     for name, row in rows.items():
         # Without its token, no post gets as far as the view.
         forger = Client(enforce_csrf_checks=True)
-        forger.cookies.load(admin.cookies.output())
+        forger.cookies = deepcopy(admin.cookies)
         response, writes, _ = attempt(forger, "POST", name, row)
         assert (response.status_code, writes) == (403, []), name
 

@@ -34,7 +34,7 @@ def test_an_accepted_tag_records_its_origin_is_exported_and_is_trained_on(curato
     (row,) = rows_of(curator.get(url("export_list"), {"public": "", "q": "horse-24"}))
     assert row["tags"] == "Horses"
     assert f"model version {live.pk}" in row["accepted_tags"]
-    assert analyses.documents(Work.objects.filter(identifier="horse-24"), live.methods)[0].tags == ["Horses"]
+    assert analyses.documents(Work.objects.filter(identifier="horse-24"), live.methods)[0].tags == ("Horses",)
 
 
 def test_a_rejected_tag_stops_matching_in_search_until_that_is_undone(curator, live):

@@ -42,7 +42,7 @@ def test_an_empty_collection_is_not_trained(admin):
 
 
 def test_the_policy_is_saved_within_bounds(admin):
-    press(admin, url("policy"), retrain_every_days=7, require_approval="on")
+    press(admin, url("policy"), retrain_every_days=7, retrain_after_percent="", require_approval="on")
     assert press(admin, url("policy"), retrain_after_percent=0) == ["Ensure this value is greater than or equal to 1."]
     policy = Publication.get()
     assert (policy.retrain_every_days, policy.retrain_after_percent, policy.require_approval) == (7, None, True)

@@ -1,3 +1,5 @@
+from django.utils import timezone
+
 from tests.desk.helpers import press, url
 from tests.training import train
 from vitrine.collection.models import Work
@@ -54,6 +56,15 @@ def test_the_verdict_follows_the_held_out_scores(admin, live):
     for value, verdict in [(0.9, "better than"), (0.51, "about the same as"), (0.2, "clearly worse than")]:
         score(new, value)
         assert f"It scores {verdict} version {live.pk}" in admin.get(url("version", new.pk)).text
+
+
+def test_a_damaged_version_says_so_and_is_not_published(admin, live):
+    new = train()
+    manifest = {part: file | {"digest": "0" * 64} for part, file in live.manifest.items()}
+    ModelVersion.objects.filter(pk=live.pk).update(manifest=manifest, created_at=timezone.now())
+    for response in (admin.get(url("version", live.pk)), admin.post(url("publish", live.pk))):
+        assert (response.status_code, "files are damaged" in response.text) == (503, True)
+    assert versions.live() == new
 
 
 def test_saved_searches_are_limited_and_can_be_removed(admin):

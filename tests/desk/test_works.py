@@ -20,7 +20,7 @@ def edit(client, work, **changes):
 
 
 def listed(client, **query):
-    return [work.title for work in client.get(url("works"), query).context["page"]]
+    return [work.title for work in client.get(url("works"), query).context["works"]]
 
 
 def test_an_edit_saves_and_logs_only_what_changed(curator):
@@ -129,11 +129,24 @@ def test_records_are_found_by_words_and_by_what_they_lack(curator):
     make_work(title="Bowl", artists=["Red Kiln"], tags=["Bowls"], accession_number="17.136")
     make_work(title="Hidden bowl", published=False, image=None)
     TagDecision.objects.create(work=make_work(title="Jug"), tag="Jugs", accepted=True)
-    assert listed(curator, q="bowl") == ["Bowl", "Hidden bowl"]
+    assert listed(curator, q="bowl") == ["Hidden bowl", "Bowl"]
     assert listed(curator, q="kiln BOWL") == listed(curator, q="17.136") == ["Bowl"]
     for lack in ("no_tags", "no_image", "unpublished"):
         assert listed(curator, show=lack) == ["Hidden bowl"]
     assert listed(curator, show="nonsense") == []
+
+
+def test_a_list_that_was_read_once_follows_every_change(curator, transactional_db):
+    first, second = make_work(None, title="A"), make_work(None, title="B", tags=["Bowls"])
+    make_work(None, title="C")
+    assert listed(curator, show="no_tags") == ["C", "A"]
+    editing.edit(second, tags=[])
+    assert listed(curator, show="no_tags") == ["C", "B", "A"]
+    TagDecision.objects.create(work=second, tag="Bowls", accepted=True)
+    first.delete()
+    make_work(image=None, title="D")
+    page = curator.get(url("works"), {"show": "no_tags"}).context
+    assert ([work.title for work in page["works"]], page["page"].paginator.count) == (["D", "C"], 2)
 
 
 def test_an_image_in_copyright_waits_until_any_decision_is_made(curator):
@@ -157,11 +170,12 @@ def test_only_the_staff_export_has_private_things(curator):
 
 
 def test_a_column_is_public_only_while_a_curator_says_so(curator, client, tmp_path):
-    import_source(str(write_csv(tmp_path / "works.csv", [{"id": "1", "Inscription": "Made for a friend"}])), Options())
+    row = {"id": "1", "title": "A bowl", "Donor X": "Made for a friend"}
+    import_source(str(write_csv(tmp_path / "works.csv", [row])), Options())
     public = reverse("site:work", args=["1"])
-    assert "Made for a friend" not in client.get(public).text
-    press(curator, url("columns"), publish="Inscription")
+    assert ("A bowl" in client.get(public).text, "Made for a friend" in client.get(public).text) == (True, False)
+    press(curator, url("columns"), publish="Donor X")
     assert "Made for a friend" in client.get(public).text
-    press(curator, url("columns"), hide="Inscription")
+    press(curator, url("columns"), hide="Donor X")
     assert "Made for a friend" not in client.get(public).text
     assert press(curator, url("columns"), publish="Other") == ["No work has that column."]

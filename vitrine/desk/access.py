@@ -16,6 +16,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
+from vitrine.modeling.storage import Damaged
+
 View = Callable[..., HttpResponseBase]
 
 
@@ -68,6 +70,8 @@ def _guarded(view: View, admins_only: bool, atomic: bool = True) -> View:
                 return HttpResponse(str(refusal), status=409, content_type="text/plain; charset=utf-8")
             messages.error(request, str(refusal))
             return back(request)
+        except Damaged:
+            return render(request, "desk/damaged.html", status=503)
 
     return guarded
 

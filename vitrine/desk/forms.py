@@ -1,6 +1,6 @@
 """Fields and checks that several subjects' forms share."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest, QueryDict
@@ -8,10 +8,6 @@ from django.utils.translation import gettext_lazy as _
 
 from vitrine.collection.models import Work
 from vitrine.desk.access import Refusal
-from vitrine.search import browsing
-
-if TYPE_CHECKING:
-    from vitrine.search.browsing.branch import Branch
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -69,34 +65,3 @@ class WorksField(forms.ModelMultipleChoiceField):
 
     def __init__(self) -> None:
         super().__init__(Work.objects.order_by("pk"))
-
-
-class GroupField(forms.TypedChoiceField):
-    """A `Branch` of the live tree, other than the root. Each is listed under its parent."""
-
-    default_error_messages = {
-        "required": _("Choose a group first."),
-        "invalid_choice": _("That group is no longer in the tree."),
-    }
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(choices=_group_choices, coerce=_live_branch, empty_value=None, **options)
-
-
-def _live_branch(pk: str) -> "Branch":
-    atlas = browsing.current(staff=True)
-    if not (branch := atlas and atlas.group(int(pk))):
-        raise ValueError
-    return branch
-
-
-def _group_choices() -> list[tuple[Any, Any]]:
-    atlas = browsing.current(staff=True)
-    tops = atlas.root.children if atlas else []
-    return [("", _("Choose a group…")), *((top.label, _choices_from(top)) for top in tops)]
-
-
-def _choices_from(branch: "Branch") -> list[tuple[int, str]]:
-    indent = "\N{EM SPACE}" * (len(branch.ancestors) - 1)
-    below = (choice for child in branch.children for choice in _choices_from(child))
-    return [(branch.id, f"{indent}{branch.label} ({branch.count})"), *below]

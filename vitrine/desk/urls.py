@@ -39,6 +39,7 @@ urlpatterns = [
     # Groups
     path("groups", groups.tree, name="tree"),
     path("groups/names", groups.outline, name="outline"),
+    path("groups/find", groups.find, name="find_groups"),
     path("groups/unmatched", unmatched.unmatched, name="unmatched"),
     path("groups/<int:pk>", groups.group, name="group"),
     path("groups/<int:pk>/name", groups.name, name="name"),

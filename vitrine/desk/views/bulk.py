@@ -12,7 +12,8 @@ from vitrine.collection import editing
 from vitrine.collection.visibility import COPYRIGHT_SIZE
 from vitrine.desk import log
 from vitrine.desk.access import Request, back, curator
-from vitrine.desk.forms import GroupField, TextField, WorksField, valid
+from vitrine.desk.forms import TextField, WorksField, valid
+from vitrine.desk.group_choice import GroupField
 from vitrine.modeling.models import Move
 
 # The menu's wording, the log's wording, and the fields to set.

@@ -1,5 +1,6 @@
 """One version beside the live one: a verdict, held-out scores, groups that changed, and saved searches."""
 
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django import forms
@@ -16,7 +17,7 @@ from vitrine.desk.views.training import described
 from vitrine.desk.views.versions import preview_link
 from vitrine.modeling import comparing, succession
 from vitrine.modeling.models import Group, ModelVersion, Publication
-from vitrine.search import browsing, searching
+from vitrine.search import browsing, searching, tagging
 from vitrine.search.query import Query, QueryError
 from vitrine.search.results import Results
 from vitrine.site.mosaics import Tile, tiles
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from vitrine.search.browsing.atlas import Atlas
 
 MAX_QUERIES = 8
+EXAMPLE_QUERIES = 3
 HITS_SHOWN = 6
 CHANGES_SHOWN = 9
 # A group that keeps this share of its works counts as unchanged.
@@ -78,7 +80,7 @@ def version(request: Request, pk: int) -> HttpResponse:
     }
     if other:
         context |= _scores(other, version) | _groups(other, version)
-        context["searches"] = [_searched(saved, other, version) for saved in SavedQuery.objects.all()]
+        context["searches"] = [_searched(saved, other, version) for saved in _queries()]
     return render(request, "desk/version.html", context)
 
 
@@ -120,6 +122,12 @@ def _groups(old: ModelVersion, new: ModelVersion) -> dict[str, Any]:
 def _tiles_by_id(version: ModelVersion, group_ids: list[int]) -> dict[int, Tile]:
     branches = list(filter(None, map(_atlas(version).group, group_ids)))
     return {tile.branch.id: tile for tile in tiles(branches, preview_link(version))}
+
+
+def _queries() -> list[SavedQuery]:
+    """Until one is saved, the tags that are inferred most: two versions are likeliest to differ on those."""
+    tags = (tag for tag, _count in tagging.waiting_tags() if tag.replace(" ", "").isalpha())
+    return list(SavedQuery.objects.all()) or [SavedQuery(text=tag.lower()) for tag in islice(tags, EXAMPLE_QUERIES)]
 
 
 def _searched(saved: SavedQuery, old: ModelVersion, new: ModelVersion) -> ComparedSearch:

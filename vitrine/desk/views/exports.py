@@ -12,7 +12,9 @@ from django.views.decorators.http import require_safe
 from vitrine.collection import exporting
 from vitrine.collection.cells import BYTE_ORDER_MARK
 from vitrine.collection.models import Work
+from vitrine.desk import listings
 from vitrine.desk.access import Refusal, Request, curator
+from vitrine.desk.forms import valid
 from vitrine.desk.views.works import FindForm
 from vitrine.limits import heavy
 from vitrine.search import browsing, searching
@@ -39,7 +41,9 @@ def exports(request: Request) -> HttpResponse:
 @require_safe
 def listed(request: Request) -> StreamingHttpResponse:
     """The works that the list of records shows for the same parameters. With "public", only what visitors may see."""
-    works, staff = FindForm(request.GET).works(), "public" not in request.GET
+    form = FindForm(request.GET)
+    valid(form)
+    works, staff = listings.works(*form.asked), "public" not in request.GET
     name = "works-staff-only" if staff else "works"
     if request.GET.get("format") == "jsonl":
         return download(exporting.jsonl_lines(works, staff), f"{name}.jsonl", "application/jsonl")

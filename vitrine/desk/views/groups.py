@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
 
-from vitrine.desk import log
+from vitrine.desk import group_choice, log
 from vitrine.desk.access import Refusal, Request, back, curator, from_script
 from vitrine.desk.forms import SharedEditForm, TextField, changed_values, posted, valid
 from vitrine.desk.showing import PER_PAGE, page_of, works_by_key, works_in_order
@@ -115,12 +115,17 @@ def outline(request: Request) -> HttpResponse:
     atlas = browsing.current(staff=True)
     if not atlas:
         return render(request, "desk/no_tree.html")
-    branches = sorted(atlas.branches()[1:], key=lambda branch: [each.number for each in (*branch.ancestors, branch)])
-    levels = range(1, max((len(branch.ancestors) for branch in branches), default=0) + 1)
+    levels = dict(enumerate(group_choice.levels(atlas), 1))
     level = next((level for level in levels if str(level) == request.GET.get("level")), 1)
-    page = page_of(request, [branch for branch in branches if len(branch.ancestors) == level])
-    context = {"levels": levels, "level": level, "page": page, "tiles": tiles(list(page))}
+    page = page_of(request, levels.get(level, []))
+    context = {"levels": levels.items(), "level": level, "page": page, "tiles": tiles(list(page))}
     return render(request, "desk/outline.html", context)
+
+
+@curator
+@require_safe
+def find(request: Request) -> HttpResponse:
+    return HttpResponse(group_choice.options(request.GET.get("q", "")))
 
 
 @curator

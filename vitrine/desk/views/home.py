@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from vitrine.collection.models import Work
+from vitrine.desk import listings
 from vitrine.desk.access import Request, curator
-from vitrine.desk.views import works
 from vitrine.desk.views.history import readable_changes
 from vitrine.desk.views.jobs import progress_of
 from vitrine.desk.views.status import failed_jobs
@@ -27,14 +27,13 @@ CHANGES_LISTED = 8
 def home(request: Request) -> HttpResponse:
     live, atlas = versions.live(), browsing.current(staff=True)
     tops = atlas.root.children if atlas else []
-    records = reverse("desk:works")
     waiting = [
         (sum(count for _tag, count in tagging.waiting_tags()), _("Suggested tags to review"), reverse("desk:tags")),
         (sum(not top.curation.name for top in tops), _("Top groups not yet named"), reverse("desk:outline")),
-        (works.count("copyright"), _("In copyright, to decide"), f"{records}?show=copyright"),
-        (works.count("no_tags"), _("Works with no tags"), f"{records}?show=no_tags"),
-        (works.count("no_image"), _("Works with no image"), f"{records}?show=no_image"),
-        (works.count("unpublished"), _("Unpublished works"), f"{records}?show=unpublished"),
+        _listed("copyright", _("In copyright, to decide")),
+        _listed("no_tags", _("Works with no tags")),
+        _listed("no_image", _("Works with no image")),
+        _listed("unpublished", _("Unpublished works")),
         (EmptySearch.objects.count(), _("Searches that found nothing"), reverse("desk:empty_searches")),
     ]
     context = {
@@ -55,3 +54,7 @@ def home(request: Request) -> HttpResponse:
             "watch": context["training"] and progress_of(context["training"]),
         }
     return render(request, "desk/home.html", context)
+
+
+def _listed(name: str, label: str) -> tuple[int, str, str]:
+    return len(listings.keys(name)), label, f"{reverse('desk:works')}?show={name}"

@@ -9,7 +9,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from vitrine.desk import log
 from vitrine.desk.access import Refusal, Request, curator
-from vitrine.desk.forms import GroupField, valid
+from vitrine.desk.forms import valid
+from vitrine.desk.group_choice import GroupField
 from vitrine.desk.showing import page_of
 from vitrine.modeling import succession, versions
 from vitrine.modeling.models import Group, ModelVersion

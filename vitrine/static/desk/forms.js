@@ -1,4 +1,4 @@
-// What any desk form may use: confirmation, a warning about unsaved edits, and selecting many works.
+// What any desk form may use: confirmation, a warning about unsaved edits, finding a group, and selecting many works.
 
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
@@ -9,6 +9,22 @@ for (const form of document.querySelectorAll("form[data-guarded]")) {
   const warn = (event) => event.preventDefault();
   form.addEventListener("input", () => addEventListener("beforeunload", warn));
   form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
+}
+
+for (const box of document.querySelectorAll("[data-find]")) {
+  const menu = box.nextElementSibling;
+  box.addEventListener("input", async () => {
+    const text = box.value;
+    const reply = await fetch(`${box.dataset.find}?${new URLSearchParams({ q: text })}`, { redirect: "error" });
+    const options = await reply.text();
+    if (reply.ok && text === box.value) menu.innerHTML = options;
+  });
+  // Enter would send the form, perhaps before the menu has the group.
+  box.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    event.preventDefault();
+    menu.focus();
+  });
 }
 
 export const boxesOf = (form) => [...form.querySelectorAll("li input[type=checkbox]:enabled")];
