@@ -20,18 +20,23 @@ def blobs(sizes, rng):
     return kinds, np.eye(8)[kinds] + rng.normal(0, 0.05, (len(kinds), 8))
 
 
-def test_representatives_show_each_kind_before_repeating_one_and_skip_outliers():
-    kinds, points = blobs([40, 20, 10, 1], np.random.default_rng(0))
-    (chosen,) = grouping.representatives(np.array([-1]), [np.arange(71)], points, np.ones(71, bool))
-    assert kinds[chosen[:3]].tolist() == [0, 1, 2]
-    assert 70 not in chosen[:4]
+def test_representatives_show_each_large_kind_early_and_skip_strays():
+    kinds, points = blobs([30, 22, 16, 3], np.random.default_rng(0))
+    (chosen,) = grouping.representatives(np.array([-1]), [np.arange(71)], points, np.full(71, 50.0))
+    assert set(kinds[chosen[:4]]) == {0, 1, 2}
+
+
+def test_a_flat_picture_gives_way_to_a_clear_one():
+    _, points = blobs([30], np.random.default_rng(0))
+    (chosen,) = grouping.representatives(np.array([-1]), [np.arange(30)], points, np.tile([5.0, 50.0], 15))
+    assert all(row % 2 for row in chosen[:4])
 
 
 def test_a_child_does_not_repeat_its_parents_tile_or_show_works_without_pictures():
     kinds, points = blobs([20] * 4, np.random.default_rng(1))
     pictured = np.arange(80) % 5 > 0
     rows = grouping.members(PARENTS, kinds + 3, np.zeros(80), np.arange(80))
-    chosen = grouping.representatives(PARENTS, rows, points, pictured)
+    chosen = grouping.representatives(PARENTS, rows, points, np.where(pictured, 50, np.nan))
     for child in (3, 4, 5, 6):
         assert not set(chosen[child][:4]) & set(chosen[PARENTS[child]][:4])
         assert set(chosen[child]) <= set(rows[child].tolist())

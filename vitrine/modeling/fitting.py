@@ -7,7 +7,7 @@ import numpy as np
 
 from vitrine.modeling import grouping
 from vitrine.modeling.bundle import Bundle
-from vitrine.modeling.corpus import Corpus, Progress, TextEncoder
+from vitrine.modeling.corpus import Corpus, Document, Progress, TextEncoder
 from vitrine.modeling.labels import label_groups
 from vitrine.modeling.likeness import Likeness
 from vitrine.modeling.ranking import Ranker
@@ -41,7 +41,7 @@ def _groups(
     parents = np.asarray(tree.parents)
     placement = tree.place(corpus)
     points = placement.points
-    pictured = np.array([document.regions is not None for document in corpus])
+    contrast = np.array([_contrast(document) for document in corpus])
     rows = grouping.members(parents, placement.leaf, placement.typicality, np.arange(len(corpus)))
     centres = grouping.centres(parents, placement.leaf, points)
     labels = label_groups(
@@ -59,12 +59,18 @@ def _groups(
         "typicality": placement.typicality.astype(np.float32),
         "runner_up": placement.runner_up.astype(np.int32),
         "runner_up_chance": placement.runner_up_chance.astype(np.float32),
-        "pictured": pictured,
+        "pictured": ~np.isnan(contrast),
         "tightness": np.linalg.norm(centres, axis=1),
         "neighbours": grouping.neighbours(parents, centres),
         "representatives": [
-            [corpus[row].id for row in chosen] for chosen in grouping.representatives(parents, rows, points, pictured)
+            [corpus[row].id for row in chosen] for chosen in grouping.representatives(parents, rows, points, contrast)
         ],
         "labels": labels,
         "words": [tree.node_words(node, WORDS_PER_NODE) for node in range(len(parents))],
     }
+
+
+def _contrast(document: Document) -> float:
+    if document.regions is None:
+        return np.nan
+    return float(document.regions["swatches"].mean(2, np.float32).std())

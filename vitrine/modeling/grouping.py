@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 REPRESENTATIVES = 12
 # A group's tile shows this many, so its children avoid them.
 SHOWN = 4
+# A picture whose colours spread less than this, of 255, reads as a plain square in a mosaic.
+CLEAR_CONTRAST = 40
 CANDIDATES = 300
 NEIGHBOURS = 8
 
@@ -46,38 +48,41 @@ def members(parents: np.ndarray, placed: np.ndarray, typicality: np.ndarray, row
 
 
 def representatives(
-    parents: np.ndarray, rows: Sequence[np.ndarray], points: np.ndarray, pictured: np.ndarray
+    parents: np.ndarray, rows: Sequence[np.ndarray], points: np.ndarray, contrast: np.ndarray
 ) -> list[list[int]]:
-    """For each node, rows with pictures that are typical of it, unlike each other, and not its ancestors' first."""
+    """For each node, rows that are typical of it, unlike each other, clear when small, and not its ancestors' first.
+
+    `contrast` is NaN for a work with no picture.
+    """
     chosen: list[list[int]] = []
     shown_above: list[list[int]] = []
     for node, parent in enumerate(parents.tolist()):
         # The root has no tile of its own.
         shown_above.append([] if parent <= 0 else shown_above[parent] + chosen[parent][:SHOWN])
-        candidates = rows[node][pictured[rows[node]]]
+        candidates = rows[node][~np.isnan(contrast[rows[node]])]
         candidates = candidates[np.linspace(0, len(candidates) - 1, min(len(candidates), CANDIDATES)).astype(int)]
-        picks = _cover(points[candidates].astype(np.float32), np.isin(candidates, shown_above[node]))
+        appeal = np.clip(contrast[candidates] / CLEAR_CONTRAST, 0.05, 1)
+        picks = _cover(_unit(points[candidates]), appeal, np.isin(candidates, shown_above[node]))
         chosen.append(candidates[picks].tolist())
     return chosen
 
 
-def _cover(points: np.ndarray, last_resort: np.ndarray) -> list[int]:
-    """Greedy facility location: each pick is the point that most improves every point's likeness to some pick."""
-    if not len(points):
-        return []
-    centred = _unit(points - points.mean(0) / 2)
-    likeness = np.maximum(centred @ centred.T, 0)
-    # Covering only itself makes an outlier no representative.
-    np.fill_diagonal(likeness, 0)
+def _cover(points: np.ndarray, appeal: np.ndarray, last_resort: np.ndarray) -> list[int]:
+    """Greedy facility location: each pick most improves how well every point is stood for by some pick.
+
+    A pick stands for a point by its rank among that point's neighbours, not by distance. So kinds get picks in
+    proportion to their numbers, and a few strays, however unlike the rest, don't take a first place.
+    """
+    ranks = np.argsort(np.argsort(-(points @ points.T), axis=0), axis=0).astype(np.float32)
+    stands_for = np.maximum(1 - ranks / max(len(points) / 2, 2), 0)
     covered = np.zeros(len(points), np.float32)
     penalty = last_resort * float(len(points))
     picks: list[int] = []
     for _ in range(min(REPRESENTATIVES, len(points))):
-        gain = np.maximum(likeness - covered, 0).sum(1) - penalty
+        gain = appeal * np.maximum(stands_for - covered, 0).sum(1) - penalty
         gain[picks] = -np.inf
         picks.append(int(gain.argmax()))
-        covered = np.maximum(covered, likeness[picks[-1]])
-        covered[picks[-1]] = 1
+        covered = np.maximum(covered, stands_for[picks[-1]])
     return picks
 
 

@@ -70,7 +70,7 @@ def looks_of(document: Document) -> Iterator[Trait]:
     angle = math.degrees(math.atan2(b, a)) % 360
     hue = "gray" if math.hypot(a, b) < _GRAY_CHROMA else next(name for bound, name in _HUES if angle < bound)
     tone = "dark" if lightness < _DARK else "pale" if lightness > _PALE else ""
-    height, width = document.regions["labels"].shape
-    shape = "wide" if width > _OBLONG * height else "tall" if height > _OBLONG * width else ""
+    aspect = document.regions["aspect"].item()
+    shape = "wide" if aspect > _OBLONG else "tall" if aspect < 1 / _OBLONG else ""
     for word in filter(None, (tone, shape, hue, tone and f"{tone} {hue}")):
         yield Trait(Slot.LOOK, "", word)
