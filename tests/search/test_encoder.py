@@ -1,5 +1,7 @@
 """Search by a version that was trained with an encoder, while that encoder works, fails and is changed."""
 
+import threading
+
 import pytest
 from django.test import override_settings
 
@@ -41,6 +43,7 @@ def test_the_text_model_is_asked_only_for_new_text_and_only_once(monkeypatch):
     for text in ("ship", "horses", "Schiffchen", "Schiffchen"):
         assert results(f"q={text}", wait=True).notices == []
     assert asked == ["Schiffchen"]
+    assert not describing.describe(uploads.decode(themed(402)[1]), wait=True).provisional
     assert_search_works()
 
 
@@ -49,7 +52,15 @@ def test_an_encoder_that_does_not_answer_is_asked_once_and_gives_a_notice(monkey
     monkeypatch.setattr(Client, "_ask", lambda self, request, arrays: asked.append(request))
     answer = results("q=Pferdchen&box=0,0,0.9,0.8@work:ship-1")
     assert (len(asked), "did not answer" in answer.notices[0]) == (1, True)
+    assert describing.describe(uploads.decode(themed(402)[1])).provisional
     assert_search_works()
+
+
+def test_waking_asks_the_encoder_without_waiting_for_it(monkeypatch):
+    met = threading.Barrier(2, timeout=60)
+    monkeypatch.setattr(Client, "ready", lambda self: met.wait())
+    describing.wake()
+    assert met.wait() in (0, 1)
 
 
 def test_another_encoder_or_none_is_not_asked(settings, tmp_path, monkeypatch):

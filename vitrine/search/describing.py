@@ -1,5 +1,6 @@
 """What the model makes of one picture: its regions, the tags and words that may fit, and its nearest group."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -12,6 +13,7 @@ from vitrine.modeling import analyses, versions
 from vitrine.modeling.bundle import Arrays
 from vitrine.modeling.corpus import Document
 from vitrine.search import browsing, indexing, looks
+from vitrine.search.encoding import Encoding
 from vitrine.search.models import Upload
 from vitrine.search.results import DescribedRegion, Description, Guess, Match
 
@@ -66,7 +68,15 @@ def describe(picture: Upload | np.ndarray, *, wait: bool = False) -> Description
     wording = _wording(snapshot, document)
     atlas, tree = browsing.current(snapshot.model.version), snapshot.model.tree
     group = atlas.listed_at(int(tree.leaves[tree.place_pictures([document]).best[0]])).id if atlas else None
-    return Description(_outlined(look.regions, wording.of_regions()), tags, wording.of_picture(GUESSES), group)
+    return Description(
+        _outlined(look.regions, wording.of_regions()), tags, wording.of_picture(GUESSES), group, encoding.failed
+    )
+
+
+def wake() -> None:
+    """Has the encoder start loading, for a picture that is about to come. Returns at once."""
+    if client := Encoding(versions.live(), wait=False).client:
+        threading.Thread(target=client.ready, daemon=True).start()
 
 
 def _stored(snapshot: "Snapshot", work: Work) -> Document | None:

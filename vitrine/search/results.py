@@ -188,12 +188,16 @@ class DescribedRegion(NamedTuple):
 
 
 class Description(NamedTuple):
-    """What the model makes of a picture. `group` is a permanent id, or None before the first training."""
+    """What the model makes of a picture. `group` is a permanent id, or None before the first training.
+
+    It is `provisional` if the encoder should have been asked and didn't answer.
+    """
 
     regions: list[DescribedRegion]
     tags: list[Guess]
     words: list[Guess]
     group: int | None
+    provisional: bool = False
 
 
 class TagSuggestion(NamedTuple):

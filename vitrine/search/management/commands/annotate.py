@@ -33,7 +33,10 @@ class Command(BaseCommand):
                 self.stderr.write(f"{path}: {error}")
                 failures += 1
             else:
-                self.stdout.write((as_line if as_json else as_text)(path, describing.describe(pixels, wait=True)))
+                described = describing.describe(pixels, wait=True)
+                if described.provisional:
+                    self.stderr.write(f"{path}: the encoder did not answer, so these are poorer guesses.")
+                self.stdout.write((as_line if as_json else as_text)(path, described))
         if failures:
             raise CommandError(f"{failures} of {len(paths)} pictures could not be read.")
 
