@@ -1,19 +1,22 @@
 """The time of each kind of picture query, and how much of the exact top 20 a pruned index keeps.
 
-    VITRINE_HOME=... python -m benchmarks.likeness [--queries 100]
+    VITRINE_HOME=... python -m benchmarks.likeness [--queries 100] [--crops]
 
 It reads the live model of the installation that the environment names; benchmarks.scaling.growing makes large ones.
+With --crops, which needs real pictures, crops of any place and shape also look for their works, without the encoder.
 """
 
 import argparse
 import os
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
+import cv2
 import django
 import numpy as np
 
+from vitrine.modeling import regions
 from vitrine.modeling.corpus import Corpus, Document
 from vitrine.modeling.likeness import Evidence, Likeness
 from vitrine.modeling.likeness.spaces import as_query, pictures_of
@@ -71,12 +74,30 @@ def measure(likeness: Likeness, queries: Corpus) -> None:
         print(f"{name:32}{median:7.1f}{slow:7.1f}{np.mean(shares.get(name, 1)):13.1%}")
 
 
+def find_crops(likeness: Likeness, pictures: Iterable[tuple[int, np.ndarray]]) -> None:
+    """Each side is 22% to 70% of the picture's, and the crop is saved as a JPEG."""
+    random, ranks = np.random.default_rng(0), []
+    for row, pixels in pictures:
+        sides = random.uniform(0.22, 0.7, 2)
+        corner = random.uniform(0, 1 - sides)
+        saved = cv2.imencode(
+            ".jpg", regions.cropped(pixels, (*corner, *corner + sides)), (cv2.IMWRITE_JPEG_QUALITY, 85)
+        )
+        scores = likeness.picture(regions.analyse(cv2.imdecode(saved[1], cv2.IMREAD_COLOR)), None).log_ratio
+        ranks.append((scores >= scores[row]).sum())
+    print(
+        f"A crop finds its work first {np.equal(ranks, 1).mean():.1%} of the time; mean 1/rank {np.mean(1 / np.array(ranks)):.3f}"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--queries", type=int, default=100)
+    parser.add_argument("--crops", action="store_true")
     args = parser.parse_args()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "vitrine.settings")
     django.setup()
+    from vitrine.collection import images
     from vitrine.collection.models import Work
     from vitrine.modeling import analyses, versions
 
@@ -84,7 +105,11 @@ def main() -> None:
         parser.error("train this installation first")
     keys = Work.objects.with_public_image().order_by("pk").values_list("pk", flat=True)
     chosen = np.random.default_rng(0).permutation(keys)[: args.queries].tolist()
-    measure(versions.Model(version).likeness, analyses.documents(Work.objects.filter(pk__in=chosen), version.methods))
+    model, works = versions.Model(version), Work.objects.filter(pk__in=chosen)
+    measure(model.likeness, analyses.documents(works, version.methods))
+    if args.crops:
+        ids = model.bundle("works")["ids"]
+        find_crops(model.likeness, ((np.searchsorted(ids, w.pk), images.pixels(w.cover_id, 512)) for w in works))
 
 
 if __name__ == "__main__":

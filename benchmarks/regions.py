@@ -1,6 +1,6 @@
 """Covering and CPU time of the segmenters, beside scikit-image's slic + cut_normalized at the same working size.
 
-    python benchmarks/regions.py ../shared/data/segmentation [--peer-every 5]
+    python -m benchmarks.regions ../shared/data/segmentation [--peer-every 5]
 
 The folder holds images/NAME.jpg and truth/NAME-N.png. Parameters were tuned on every other image, from the first.
 """

@@ -43,6 +43,15 @@ def test_vectors_equal_those_of_plain_transformers(folder, monkeypatch, dtype, t
     assert (encoder.scale, encoder.bias) == pytest.approx((np.exp(4.7), -16))
 
 
+@pytest.mark.parametrize(
+    ("capabilities", "dtype"),
+    [({"avx512_bf16": True}, torch.bfloat16), ({"avx512_bf16": False}, torch.float32), ({"neon": True}, torch.float32)],
+)
+def test_bfloat16_is_used_only_where_the_processor_has_it(monkeypatch, capabilities, dtype):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
+    assert towers.fastest_type(torch.device("cpu")) == dtype
+
+
 def test_a_region_is_the_models_head_over_the_regions_own_patches(encoder):
     labels = np.zeros((20, 28), np.uint8)
     labels[10:] = 1

@@ -55,9 +55,10 @@ class Towers:
             raise ValueError(f"it is a {kind} model, and only SigLIP and SigLIP 2 at a fixed resolution are supported")
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.dtype = fastest_type(self.device)
-        self.model, report = SiglipModel.from_pretrained(
+        loaded: Any = SiglipModel.from_pretrained(
             self.folder, use_safetensors=True, dtype=torch.float32, output_loading_info=True
         )
+        self.model, report = loaded
         if report["missing_keys"]:
             raise ValueError(f"its weights lack {min(report['missing_keys'])}")
         self.model.requires_grad_(False)
@@ -88,7 +89,7 @@ class Towers:
     def tokens(self, pictures: Sequence[np.ndarray]) -> np.ndarray:
         """Run the image tower: (pictures, patches, E)."""
         squares = [Image.fromarray(each).resize((self.size,) * 2, Image.Resampling.BILINEAR) for each in pictures]
-        batch = torch.from_numpy(np.stack(squares)).to(self.device).permute(0, 3, 1, 2) / 127.5 - 1
+        batch = torch.from_numpy(np.array(squares)).to(self.device).permute(0, 3, 1, 2) / 127.5 - 1
         hidden = self.vision.encoder(inputs_embeds=self.vision.embeddings(batch)).last_hidden_state
         return self.vision.post_layernorm(hidden.float()).cpu().numpy()
 

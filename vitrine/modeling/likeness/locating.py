@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -16,7 +16,8 @@ FEWEST_PIXELS = 56
 THINNEST = 4
 CHECKED = 8
 SURE_ODDS = 3.0
-ALIGNMENT = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-4)
+# The kind of motion, when to stop, no mask, and no blurring.
+ALIGNMENT: Any = (cv2.MOTION_AFFINE, (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 15, 1e-4), None, 1)
 # Small templates fit anywhere by chance, so larger ones are preferred.
 SIZE_BONUS = 0.25
 # A logistic regression on crops of museum pictures against their look-alikes. Its cues: agreement of fine detail,
@@ -79,7 +80,7 @@ class Detail:
         height, width = template.shape
         warp = np.array([[1, 0, place.left], [0, 1, place.top]], np.float32)
         with suppress(cv2.error):  # how OpenCV says that it found no better alignment
-            warp = cv2.findTransformECC(template, target, warp.copy(), cv2.MOTION_AFFINE, ALIGNMENT, None, 1)[1]
+            warp = cv2.findTransformECC(template, target, warp.copy(), *ALIGNMENT)[1]
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
         patch = cv2.warpAffine(target, warp, (width, height), flags=flags, borderMode=cv2.BORDER_REPLICATE)
         cues = [

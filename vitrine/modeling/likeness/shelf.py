@@ -43,7 +43,7 @@ def _entries(rows: Sequence[int], documents: Sequence[Document], spaces: Spaces,
     }
 
 
-def _all_entries(corpus: Corpus, spaces: Spaces, kinds: Kinds, progress: Progress) -> Arrays:
+def _all_entries(corpus: Corpus, spaces: Spaces, kinds: Kinds, progress: Progress) -> dict[str, np.ndarray]:
     """One pass over the corpus. Bytes appended in place cost no more than the result; joining a list costs twice."""
     buffers: dict[str, bytearray] = defaultdict(bytearray)
     entries: Arrays = {}
