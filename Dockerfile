@@ -19,6 +19,6 @@ RUN pip install --constraint constraints.txt ".[vision]" \
 USER vitrine
 WORKDIR /data
 VOLUME /data
-ENV VITRINE_HOME=/data VITRINE_BIND=0.0.0.0:8000 NUMBA_CACHE_DIR=/data/cache/numba
+ENV VITRINE_HOME=/data VITRINE_BIND=0.0.0.0:8000
 EXPOSE 8000
 CMD ["vitrine", "serve"]

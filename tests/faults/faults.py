@@ -105,7 +105,7 @@ def corrupt_cache(trial, pid):
     for path in cached:
         with suppress(FileNotFoundError):
             data = path.read_bytes()
-            keep = trial.chance.randrange(len(data))
+            keep = trial.chance.randrange(len(data) or 1)
             damaged = path.with_suffix(".damaged")
             damaged.write_bytes(data[:keep] + trial.chance.choice([b"", b"\xff" * (len(data) - keep)]))
             damaged.replace(path)

@@ -25,7 +25,7 @@ FIRST_WORKS = 12
 NEW_WORKS = 2
 # For each phase, the queue and the statements after which a worker may be held.
 PHASES = {
-    "import": ("default", [f'INSERT INTO "collection_{table}"' for table in ("rendition", "work", "workimage")]),
+    "import": ("default", [f'INSERT [A-Z ]+"collection_{table}"' for table in ("rendition", "work", "workimage")]),
     "analysis": ("default", ['INSERT INTO "modeling_analysis"']),
     "training": ("training", ['SELECT .*"modeling_analysis"."data" AS']),
     "sharing": ("default", ['INSERT INTO "modeling_chunk"']),

@@ -9,7 +9,7 @@ import pytest
 from tests.services import program
 
 ON_SERVERS = ["restart_database@publishing", "lose_queue@import", "fill_disk@analysis", "corrupt_cache@training"]
-EMBEDDED = ["kill_worker@publishing", "deliver_twice@import"]
+EMBEDDED = ["kill_worker@publishing", "deliver_twice@analysis", "poison@import"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The full disk is simulated with Linux's prlimit.")

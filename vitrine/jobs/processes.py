@@ -23,7 +23,7 @@ GUARD = "trap '' TERM; read -r line; kill -TERM 0; sleep 2; kill -KILL 0"
 ONE_THREAD = dict.fromkeys(
     (
         *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"),
-        *("NUMBA_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "VIPS_CONCURRENCY"),
+        *("OPENCV_FOR_THREADS_NUM", "VIPS_CONCURRENCY"),
     ),
     "1",
 )
