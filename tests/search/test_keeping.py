@@ -1,9 +1,12 @@
 """What visitors leave behind: their pictures, and searches that found nothing."""
 
 import io
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 from PIL import Image
 
@@ -41,6 +44,17 @@ def test_only_words_that_found_nothing_are_counted_and_none_that_could_name_a_pe
     for text in texts:
         misses.record(results(f"q={text}"))
     assert list(EmptySearch.objects.order_by("-times").values_list("text", "times")) == [("zebra", 2), ("okapi", 1)]
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="On other databases a writer doesn't lock out the rest.")
+@pytest.mark.django_db(transaction=True)
+def test_a_search_is_not_counted_while_another_process_writes():
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as other:
+        other.execute("BEGIN IMMEDIATE")
+        misses.record(results("q=zebra"))
+    misses.record(results("q=okapi"))
+    assert list(map(str, EmptySearch.objects.all())) == ["okapi"]
+    assert connection.cursor().execute("PRAGMA busy_timeout").fetchone()[0] > misses.PATIENCE_MILLISECONDS
 
 
 def test_old_and_rare_searches_are_dropped(monkeypatch):

@@ -1,8 +1,11 @@
 """Searches that found nothing, counted for curators."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
+from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -12,6 +15,7 @@ from vitrine.search.results import Results
 MAX_LENGTH = 200
 MAX_KEPT = 5000
 KEPT_FOR = timedelta(days=365)
+PATIENCE_MILLISECONDS = 100
 # An e-mail address, or something like a telephone or card number.
 PERSONAL = re.compile(r"@|(?:\d[ ()-]{0,2}){9}")
 
@@ -24,8 +28,25 @@ def record(results: Results) -> None:
     text = query.text.lower()
     if not text or len(text) > MAX_LENGTH or PERSONAL.search(text):
         return
-    if not EmptySearch.objects.filter(text=text).update(times=F("times") + 1, last_seen=timezone.localdate()):
-        EmptySearch.objects.bulk_create([EmptySearch(text=text)], ignore_conflicts=True)
+    # A count is not worth a visitor's error page, on a full disk for one.
+    with suppress(DatabaseError), _impatiently(), transaction.atomic():
+        if not EmptySearch.objects.filter(text=text).update(times=F("times") + 1, last_seen=timezone.localdate()):
+            EmptySearch.objects.bulk_create([EmptySearch(text=text)], ignore_conflicts=True)
+
+
+@contextmanager
+def _impatiently() -> Iterator[None]:
+    """SQLite has one writer at a time, and a training that is being saved would keep the visitor waiting."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout = {PATIENCE_MILLISECONDS}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def prune() -> None:
