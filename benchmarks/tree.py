@@ -147,7 +147,7 @@ class Trial:
 
         row("default", base, seconds, Guesses.of(base, training, tested))
         changes = [{"seed": 1}, {"model": "I"}, {"covariance": "block"}, {"shape": "fixed", "depth": 4, "branching": 4}]
-        changes += [{"scaling": scaling} for scaling in ("subsets", "top", "deepen")]
+        changes += [{"scaling": scaling} for scaling in ("none", "top", "deepen")]
         fits = {"{} {}".format(*next(iter(change.items()))): (training, TreeOptions(**change)) for change in changes}
         fits["unpredictable words dropped"] = (predictable_words(base, training), None)
         fits["unpredictable regions dropped"] = (predictable_regions(base, training), None)

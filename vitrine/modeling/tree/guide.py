@@ -21,16 +21,16 @@ from vitrine.modeling.vectors import encoding_width, image_vectors
 LOOK_FEATURES = 256
 LOOK_DIMENSIONS = 64
 # The length of each part beside the subjects', which is about one.
-LOOK_WEIGHT = 0.5
+LOOK_WEIGHT = 0.4
 WORDS_WEIGHT = 0.3
 REGIONS_WEIGHT = 0.3
-KIND_WEIGHT = 0.3
+KIND_WEIGHT = 0.2
 # Branches at the top of the tree go by kind, by the first few axes of a picture's look, and by the record.
 TOP_LOOK_DIMENSIONS = 24
 TOP_WORDS_WEIGHT = 0.7
 TOP_PRECISION = 20.0
 # Works of different branches lie this much further apart, so that finer groups don't reach across branches.
-BRANCH_WEIGHT = 0.7
+BRANCH_WEIGHT = 0.5
 
 
 class Batch(NamedTuple):

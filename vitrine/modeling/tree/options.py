@@ -19,7 +19,7 @@ class TreeOptions:
     features: str = "both"
     covariance: str = "diagonal"
     shape: str = "data"
-    scaling: str = "none"
+    scaling: str = "subsets"
     seed: int = 0
 
     def __post_init__(self) -> None:

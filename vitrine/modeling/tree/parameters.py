@@ -17,7 +17,7 @@ from vitrine.modeling.tree.topology import Topology
 # Imaginary observations behind each estimate, at a smoothing of one.
 PRIOR_WORKS = 1.0
 PRIOR_ITEMS_PER_LEVEL = 1.0
-PRIOR_WORDS = 5.0
+PRIOR_WORDS = 10.0
 # Keeps every probability above zero without smoothing, and every product of two a normal float32.
 TINY = 1e-9
 

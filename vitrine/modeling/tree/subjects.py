@@ -21,7 +21,7 @@ MAX_WORDS = 1200
 DIMENSIONS = 64
 PENALTY = 2.0
 # Each axis is divided by this power of its variance, so that the commonest tags don't decide everything.
-EVENING = 0.1
+EVENING = 0.2
 # Predictions that correlate less than this with the true tags are given proportionally less weight.
 TRUSTED_CORRELATION = 0.3
 

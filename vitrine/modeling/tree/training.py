@@ -21,6 +21,7 @@ PASSES_PER_SHORTLIST = 4
 # For scaling="subsets".
 ROUNDS = 3
 SUBSET_SHARE = 0.5
+MAX_HELD_OUT = 5000
 
 
 class Start(NamedTuple):
@@ -94,7 +95,8 @@ class Training:
         for _ in range(ROUNDS):
             order = self.rng.permutation(len(self.works))
             size = max(int(SUBSET_SHARE * len(order)), 1)
-            subset, held_out = Shards(self.works[order[:size]], self.settings), self.works[order[-size // 4 :]]
+            subset = Shards(self.works[np.sort(order[:size])], self.settings, self.shards.map_shards)
+            held_out = self.works[order[-min(size // 4 + 1, MAX_HELD_OUT) :]]
             last = -np.inf
             for _ in range(self.settings.max_passes):
                 parameters = subset.step(self.parameters).parameters
