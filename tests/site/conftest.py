@@ -28,7 +28,7 @@ def collection(django_db_setup, django_db_blocker):
         make_work(None, identifier="unpictured", title="Lost horse")
         texts = dict.fromkeys(["title", "medium", "culture", "date", "description", "credit"], HOSTILE)
         make_work(identifier="hostile", artists=[HOSTILE], tags=[HOSTILE], highlight=True, **texts)
-        train()
+        train(depth=2, branching=4)
     yield
     with django_db_blocker.unblock():
         call_command("flush", interactive=False, verbosity=0)

@@ -11,7 +11,7 @@ HOSTILE = '<script>alert("boo")</script> {{ x }}'
 
 def text_of(response):
     """What a visitor reads, on one line."""
-    body = response.text.partition("<body")[2] or response.text
+    body = response.text.partition("</head>")[2] or response.text
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", body)).split())
 
 

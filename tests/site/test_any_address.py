@@ -1,11 +1,16 @@
 """What holds for every page, whatever is asked of it."""
 
+import re
+
 import pytest
+from django.utils import translation
 from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from tests.site.pages import HOSTILE, first_group, text_of
+from vitrine.collection.models import Work
 from vitrine.modeling.models import Group
+from vitrine.search import browsing
 from vitrine.search.query import FACETS
 
 pytestmark = pytest.mark.usefixtures("trained")
@@ -50,6 +55,34 @@ def test_no_page_may_be_kept_by_a_shared_cache_or_sets_a_cookie(client):
         response = client.get(path)
         assert (response.status_code, response["Cache-Control"]) == (200, "private, no-cache"), path
         assert not response.cookies
+
+
+def sample_pages(client):
+    """The text of a page of each kind, with what its attributes say to a screen reader."""
+    paths = ["/", "/highlights", "/overview", "/artists", "/artists/red-kiln", "/describe", "/no", "/works/cautioned"]
+    paths += [f"/groups/{first_group().id}", "/similar/ship-1?q=-old", "/illustrate?passage=ship"]
+    paths += ["/search?q=ship&colour=285abe&region=0@work:ship-1&year_from=1700", "/search?q=ship&medium=Steel"]
+    for path in paths:
+        response = client.get(path)
+        spoken = re.findall(r'(?:aria-label|placeholder|title|alt)="([^"&]*)"', response.text)
+        yield path, " ".join([text_of(response), *spoken])
+
+
+def test_every_word_on_a_page_is_translated_or_comes_from_the_collection(client, monkeypatch):
+    for name in ("gettext", "ngettext"):
+        blank = lambda message, *_plural: " ".join(re.findall(r"%(?:\(\w+\))?[sd]", message)) or "§"  # noqa: E731
+        monkeypatch.setattr(translation._trans, name, blank)
+    labels = [branch.label for branch in browsing.current().branches()]
+    own = set(re.findall(r"[a-z]{3,}", f"Vitrine {labels} {list(Work.objects.values_list())}".lower()))
+    with translation.override("eo"):
+        for path, text in sample_pages(client):
+            assert set(re.findall(r"[a-z]{3,}", text.lower())) - own == set(), path
+
+
+def test_no_page_speaks_of_the_model(client):
+    jargon = r"(?i)\b(model|cluster|node|leaf|encoder|embedding|vector|posterior|probabilit|segment|train|query)"
+    for path, text in sample_pages(client):
+        assert re.findall(jargon, text) == [], path
 
 
 def test_markup_in_a_record_a_group_or_a_query_stays_text(client):

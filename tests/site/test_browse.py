@@ -22,10 +22,15 @@ def test_highlights_lead_the_home_page_and_groups_follow_with_their_counts(clien
         assert f"{branch.label} {branch.count} works" in text_of(response).partition("Highlights")[2]
 
 
-def test_without_highlights_the_home_page_opens_with_typical_works(client):
-    Work.objects.update(highlight=False)
-    shown = works_on(client.get("/"))
-    assert {name.split("-")[0] for name in shown} >= {"horse", "ship", "vase", "helmet"}
+@pytest.mark.parametrize("most_shelves", [0, 99])
+def test_the_home_page_leads_to_two_levels_of_groups_in_either_layout(client, monkeypatch, most_shelves):
+    monkeypatch.setattr("vitrine.site.views.browse.MAX_SHELVES", most_shelves)
+    page = client.get("/").text
+    tops = browsing.current().root.children
+    assert any(top.children for top in tops)
+    for branch in [*tops, *(child for top in tops for child in top.children[:4])]:
+        assert f'href="/groups/{branch.id}">{branch.label}' in page
+    assert ("What the collection holds" in page) == (most_shelves == 0)
 
 
 def test_highlights_that_do_not_fit_on_the_home_page_have_their_own(client):

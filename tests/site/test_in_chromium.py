@@ -10,6 +10,8 @@ from pytest_django.live_server_helper import LiveServer
 from tests.browser import WIDTHS, assert_accessible
 from tests.factories import themed
 from tests.site.pages import HOSTILE
+from vitrine.collection.models import Work
+from vitrine.search import browsing
 
 expect.set_options(timeout=20_000)
 at_both_widths = pytest.mark.parametrize("width", WIDTHS)
@@ -63,15 +65,17 @@ def drag(page, start, end):
 def test_browse_to_a_work_and_search_with_one_of_its_regions_and_a_word(server, visit, width):
     page = visit(server.url, width)
     assert_accessible(page)
-    page.get_by_role("link", name=re.compile("ship|sea|print", re.IGNORECASE)).first.click()
+    ships = browsing.current().place_of(Work.objects.get(identifier="ship-1").pk)
+    page.locator(f'main a[href="/groups/{[*ships.ancestors, ships][1].id}"]').first.click()
     page.wait_for_url("**/groups/*")
     assert_accessible(page)
-    page.get_by_role("link", name="Old ship").first.click()
+    page.locator(".work").get_by_role("link", name="Old ship").first.click()
     expect(page.locator("#similar .work").first).to_contain_text("ship")
     expect(page.locator(".unit [data-region]").first).to_be_attached()
 
     page.mouse.move(*point_in_picture(page, 0.5, 0.6))
     expect(page.locator(".unit .lit")).to_have_count(1)
+    expect(page.locator(".unit .shade")).not_to_have_attribute("d", "")
     expect(page.locator(".tip span")).to_have_text(page.locator(".details .lit .detail-words").inner_text())
     page.mouse.click(*point_in_picture(page, 0.5, 0.6))
     expect(page.locator(".chip")).to_have_text([re.compile("Detail")])
@@ -98,8 +102,16 @@ def test_suggestions_chips_filters_groups_and_back(server, visit, width):
     page.keyboard.press("Enter")
     expect_results(page, "helmet")
 
-    page.get_by_role("combobox").fill("small")
+    page.get_by_role("combobox").fill("smal")
     page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="smal", exact=True)).to_be_visible()
+    page.wait_for_load_state()
+    page.get_by_role("combobox").press("Backspace")
+    expect(page.get_by_role("combobox")).to_have_value("smal")
+    page.keyboard.press("l")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="small", exact=True)).to_be_visible()
+    assert "smal" not in asked(page)["q"]
     expect(page.locator(".work-title").first).to_have_text("Small helmet")
     page.get_by_role("button", name="small", exact=True).click()
     assert_accessible(page)
@@ -152,6 +164,7 @@ def test_a_picture_joins_the_query_or_is_described(server, visit, width, event):
     page.get_by_label("Choose a picture").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": picture})
     expect(page.locator(".guesses li").first).to_contain_text(re.compile("Vases|Flowers"))
     expect(page.get_by_role("heading", name="Nearest group")).to_be_visible()
+    expect(page.locator(".work-title").first).to_contain_text("vase")
     assert_accessible(page)
     page.locator(".details a").last.click()
     page.get_by_role("button", name="Show results").click()
@@ -205,8 +218,17 @@ def test_the_overview_zooms_from_the_whole_collection_to_a_group(server, visit, 
     page.get_by_role("button", name="Zoom in").click()
     assert page.locator(".layer").bounding_box()["width"] > 1.5 * page.locator(".stage").bounding_box()["width"]
     page.get_by_role("button", name="Show the whole").click()
-    page.locator(".cell:not([data-below]) > .thumbnails:visible").first.click()
-    page.wait_for_url("**/groups/*")
+
+    broad = page.locator(".cell[data-below]").first
+    broad.locator("> a").focus()
+    page.keyboard.press("Space")
+    narrow = broad.locator(".cell > a").first
+    expect(narrow).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(narrow).to_be_focused()
+    address = narrow.get_attribute("href")
+    broad.locator(".cell > .thumbnails").first.click()
+    page.wait_for_url(f"**{address}")
 
 
 @at_both_widths
@@ -231,9 +253,10 @@ def test_advisories_odd_titles_and_dead_ends_are_accessible(server, visit, width
     for path, heading in [
         ("/works/hostile", HOSTILE),
         ("/search?q=qqqzzz", "Nothing found"),
+        ("/artists/red-kiln", "Red Kiln"),
         ("/no", "Nothing hangs here"),
     ]:
-        page.goto(server.url + path, wait_until="networkidle")
+        page.goto(server.url + path)
         expect(page.locator("h1")).to_have_text(heading)
         expect(page.locator("html")).to_have_attribute("data-theme", "dark")
         assert_accessible(page)
@@ -253,6 +276,16 @@ def test_the_grid_is_justified_and_stays_put_when_its_pictures_load(server, visi
     row, grid = [box for box in before if box["top"] == before[0]["top"]], page.locator(".works").first.bounding_box()
     assert row[-1]["right"] == pytest.approx(grid["x"] + grid["width"], abs=12)
     assert row[0]["width"] / row[0]["height"] == pytest.approx(96 / 72, abs=0.01)
+
+
+def test_a_phone_fetches_only_the_pictures_near_its_screen(server, visit):
+    page = visit(server.url + "/search?year_from=1600", 390)
+    pictures = page.locator(".frame img")
+    expect(pictures.first).not_to_have_js_property("naturalWidth", 0)
+    page.wait_for_load_state("networkidle")
+    assert pictures.evaluate_all("all => all.filter(picture => picture.naturalWidth).length") <= 10
+    pictures.last.scroll_into_view_if_needed()
+    expect(pictures.last).not_to_have_js_property("naturalWidth", 0)
 
 
 def test_browsing_search_and_details_work_without_javascript(server, visit):

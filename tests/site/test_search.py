@@ -1,7 +1,12 @@
+import re
+from html import unescape
+from io import BytesIO
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
-from tests.factories import themed
+from tests.factories import picture_bytes, themed
 from tests.site.pages import link_to, text_of, works_on
 from tests.training import train
 from vitrine.collection.models import Work
@@ -37,6 +42,17 @@ def test_paging_reaches_every_result_and_keeps_the_query(client):
     assert works_on(client.get("/search?year_from=1600&page=300")) == works_on(response)
 
 
+def test_a_work_leads_back_to_the_page_of_results_that_it_was_on(client):
+    second = client.get("/search?year_from=1600&page=2")
+    work = client.get(unescape(re.search(r'class="cover-link" href="([^"]*)"', second.text)[1]))
+    assert works_on(client.get(link_to(work, "Back to the results"))) == works_on(second)
+
+
+def test_outlines_wait_for_the_pointer_unless_a_part_of_a_picture_was_searched_for(client):
+    assert "quietly" in client.get("/search?q=ship").text
+    assert "quietly" not in client.get("/search?q=ship&region=1@work:ship-1").text
+
+
 def test_reasons_keep_the_catalogue_apart_from_inference(client):
     assert "In the catalogue “ship” is in the" in text_of(client.get("/search?q=ship"))
     by_colour = text_of(client.get("/search?colour=285abe"))
@@ -67,6 +83,13 @@ def test_an_upload_joins_the_query_but_never_the_collection(client):
     assert response.redirect_chain[0][0].startswith("/search?q=old&picture=upload:")
     assert themes(response, 3) == {"ship"}
     assert Work.objects.count() == 68
+
+
+def test_a_chip_shows_a_small_copy_of_an_upload(client):
+    file = SimpleUploadedFile("mine.png", picture_bytes(size=(1000, 500)))
+    response = client.post("/describe", {"picture": file, "search": ""}, follow=True)
+    copy = client.get(re.search(r'<image href="([^"]*)"', response.text)[1])
+    assert Image.open(BytesIO(copy.content)).size == (400, 200)
 
 
 def test_an_expired_upload_is_explained(client):

@@ -31,6 +31,8 @@ class Card:
     url: str
     src: str = ""
     hit: Hit | None = None
+    # The artist whose page this is, who needn't be named again.
+    host: str = ""
 
     @property
     def title(self) -> str:
@@ -38,7 +40,8 @@ class Card:
 
     @property
     def byline(self) -> str:
-        return ", ".join(filter(None, ["; ".join(self.work.artists) or self.work.culture, self.work.date]))
+        others = "; ".join(name for name in self.work.artists if name != self.host)
+        return ", ".join(filter(None, [others if self.work.artists else self.work.culture, self.work.date]))
 
     @property
     def alt(self) -> str:

@@ -83,7 +83,10 @@ def _chip(item: Item, query: Query) -> Chip:
     if subject is None:
         label = _("Expired picture") if item.source.kind == "upload" else _("Unavailable picture")
         return Chip(item, label, label)
-    shown = Shown.upload(subject) if isinstance(subject, Upload) else Shown.work(subject.work)
+    if isinstance(subject, Upload):
+        shown = Shown.upload(subject, small=True)
+    else:
+        shown = Shown.work(subject.work)._replace(src=subject.src)
     detail: Detail | None = Detail(shown, item.edges if isinstance(item, Box) else WHOLE)
     if isinstance(item, Region):
         regions = describing.regions(subject if isinstance(subject, Upload) else subject.work)

@@ -39,8 +39,8 @@ class Shown(NamedTuple):
         return cls(image_url(work, image, sizes[min(1, len(sizes) - 1)]), srcset, image.width, image.height, source)
 
     @classmethod
-    def upload(cls, upload: Upload) -> "Shown":
-        src = reverse("site:upload", args=[upload.token])
+    def upload(cls, upload: Upload, small: bool = False) -> "Shown":
+        src = reverse("site:upload", args=[upload.token]) + "?small" * small
         return cls(src, "", upload.width, upload.height, Source("upload", upload.token))
 
     @property

@@ -37,6 +37,8 @@ def artist(request: HttpRequest, slug: str) -> HttpResponse:
     if not (keys := listings.works_by(maker.pk)):
         raise Http404
     context = {"artist": maker, **pages.of_works(request, keys)}
+    for card in context["cards"]:
+        card.host = maker.name
     context["meta"] = metadata.of_list(request, maker.name, "", context["cards"])
     return render(request, "site/artist.html", context)
 

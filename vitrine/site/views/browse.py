@@ -1,6 +1,7 @@
 """The home page, groups and the overview."""
 
 import json
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -96,12 +97,12 @@ def trail(branches: list["Branch"], link: GroupLink = group_url) -> list[tuple[s
 
 def _top_of_tree(root: "Branch", link: GroupLink) -> dict[str, Any]:
     """Two levels, since broad groups alone say little of what a collection holds: in words, or if few in pictures."""
-    if len(root.children) > MAX_SHELVES or not all(child.children for child in root.children):
+    if len(root.children) > MAX_SHELVES or not any(child.children for child in root.children):
         tops = mosaics.tiles(root.children, link)
         return {"tops": [(top, trail(top.branch.children[:NAMED_SUBGROUPS], link)) for top in tops]}
-    tiles = mosaics.tiles([below for child in root.children for below in child.children[:SHELF_TILES]], link)
-    shelves = [(top, link(top.id), [tile for tile in tiles if tile.branch.parent is top]) for top in root.children]
-    return {"shelves": shelves}
+    shelves = {top: top.children[:SHELF_TILES] or [top] for top in root.children}
+    tiles = iter(mosaics.tiles([branch for shelf in shelves.values() for branch in shelf], link))
+    return {"shelves": [(top, link(top.id), list(islice(tiles, len(shelf)))) for top, shelf in shelves.items()]}
 
 
 def _in_rows(shown: list[cards.Card]) -> list[list[cards.Card]]:

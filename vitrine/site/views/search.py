@@ -67,7 +67,9 @@ def _results(request: HttpRequest, query: Query, grouped: bool) -> dict[str, Any
         results = searching.search(query, page.number, RESULTS_PER_PAGE)
     misses.record(results)
 
-    atlas, carried = browsing.current(), query.urlencode()
+    # So that a work's page can lead back to this very page.
+    carried = query.urlencode() + ("&view=groups" if grouped else f"&page={page.number}" * (page.number > 1))
+    atlas = browsing.current()
     scope = atlas and (atlas.root if query.group is None else atlas.successor(query.group))
     context = {
         "results": results,

@@ -12,6 +12,7 @@ export function addToQuery(name, value) {
 
 async function add(name, value) {
   const params = new URLSearchParams(location.search);
+  params.delete("page");
   params.append(name, value);
   const reply = await fetch(`${form.dataset.chips}?${params}`).catch(() => null);
   // The results page explains whatever went wrong, such as a limit.
