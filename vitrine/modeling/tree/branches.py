@@ -6,6 +6,7 @@ from vitrine.modeling.tree import centres
 from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.shape import Sizes
 
+TRIES = 4
 # The top may have this share more or fewer groups than the tree's branching.
 LEEWAY = 0.25
 # No branch holds less than this share of what an even split would give it.
@@ -22,7 +23,7 @@ def chosen(points: np.ndarray, sizes: Sizes, settings: Settings, rng: np.random.
     wanted = sizes.groups[0] if settings.shape == "data" else settings.branching
     leeway = LEEWAY * (settings.shape == "data")
     counts = range(max(round(wanted * (1 - leeway)), 1), max(round(wanted * (1 + leeway)), 1) + 1)
-    means = centres.agglomerate(points, centres.best_count(points, counts, rng), rng)
+    means = centres.agglomerate(points, centres.best_count(points, counts, rng), rng, TRIES)
     return of_groups(points, centres.partition(points, means, _least(points, wanted, sizes)))
 
 

@@ -62,17 +62,23 @@ def _seeds(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarr
 
 def k_means(points: np.ndarray, count: int, rng: np.random.Generator, tries: int = 1) -> np.ndarray:
     """The centres of the best of several runs."""
-    runs = [refine(points, _seeds(points, count, rng)) for _ in range(tries)]
-    return max(runs, key=lambda centres: closeness(points, centres).max(1).sum())
+    return _best(points, [refine(points, _seeds(points, count, rng)) for _ in range(tries)])
 
 
-def agglomerate(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+def agglomerate(points: np.ndarray, count: int, rng: np.random.Generator, tries: int = 1) -> np.ndarray:
     """Centres made by joining many small groups. Unlike k-means, this finds about the same ones from any seed."""
-    centres = k_means(points, PIECES * count, rng, tries=2)
-    sizes = np.bincount(nearest(points, centres), minlength=len(centres)) + 0.01
-    while len(centres) > count:
-        centres, sizes = _join_closest(centres, sizes)
-    return refine(points, centres)
+    runs = []
+    for _ in range(tries):
+        centres = k_means(sample(points, 2 * SAMPLE, rng), PIECES * count, rng)
+        sizes = np.bincount(nearest(points, centres), minlength=len(centres)) + 0.01
+        while len(centres) > count:
+            centres, sizes = _join_closest(centres, sizes)
+        runs.append(refine(points, centres))
+    return _best(points, runs)
+
+
+def _best(points: np.ndarray, runs: list[np.ndarray]) -> np.ndarray:
+    return max(runs, key=lambda centres: closeness(points, centres).max(1).sum())
 
 
 def partition(points: np.ndarray, centres: np.ndarray, least: int) -> np.ndarray:

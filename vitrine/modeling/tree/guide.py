@@ -27,6 +27,7 @@ REGIONS_WEIGHT = 0.3
 KIND_WEIGHT = 0.2
 # Branches at the top of the tree go by kind, by the first few axes of a picture's look, and by the record.
 TOP_LOOK_DIMENSIONS = 24
+TOP_LOOK_WEIGHT = 1.2
 TOP_WORDS_WEIGHT = 0.7
 TOP_PRECISION = 20.0
 # Works of different branches lie this much further apart, so that finer groups don't reach across branches.
@@ -110,7 +111,7 @@ class Guide:
         plain = np.hstack([seen.look, seen.record, KIND_WEIGHT * kind])
         subjects = self.subjects(documents, seen.features, seen.subject_words) * plain.any(1, keepdims=True)
         # The papers' features say less about a kind than the encoder does.
-        look = unit(seen.look[:, :TOP_LOOK_DIMENSIONS]) if self.encoding_width else seen.look
+        look = TOP_LOOK_WEIGHT * unit(seen.look[:, :TOP_LOOK_DIMENSIONS]) if self.encoding_width else seen.look
         return np.hstack([subjects, plain]), np.hstack([kind, look, TOP_WORDS_WEIGHT * unit(seen.record)])
 
     def branch_of(self, vectors: np.ndarray) -> np.ndarray:
