@@ -199,15 +199,22 @@ def outcome(job: Job) -> Callable[[], object]:
 def record(write: Callable[[], object]) -> None:
     """Waits out an outage: a job left to lose its lease would be taken for one that crashed its worker."""
     while True:
-        try:
+        with through_outage():
             write()
             return
-        except DATABASE_TROUBLE as error:
-            if db.connection.in_atomic_block:
-                raise
-            log.warning("Waiting for the database: %s", reason(error))
-            db.connection.close()
-            time.sleep(1)
+
+
+@contextmanager
+def through_outage() -> Iterator[None]:
+    """For a step of a loop, which can wait for the next turn if the database is away."""
+    try:
+        yield
+    except DATABASE_TROUBLE as error:
+        if db.connection.in_atomic_block:
+            raise
+        log.warning("The database can't be used: %s", reason(error))
+        db.connection.close()
+        time.sleep(1)
 
 
 def reason(error: Exception) -> str:

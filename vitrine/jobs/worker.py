@@ -2,8 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import Any
 
@@ -25,7 +24,7 @@ presence = ExitStack()
 
 @app.task(name=waking.TASK)
 def work_through(queue: str) -> None:
-    with through_outage():
+    with running.through_outage():
         if waiting := Job.objects.filter(queue=queue).ready()[:2].count():
             if waiting > 1:
                 waking.wake(queue)
@@ -33,17 +32,8 @@ def work_through(queue: str) -> None:
 
 
 def work_while_busy(queue: str, linger: float) -> None:
-    with through_outage():
+    with running.through_outage():
         here.work_on(Job.objects.filter(queue=queue), until=lambda idle_seconds: idle_seconds > linger)
-
-
-@contextmanager
-def through_outage() -> Iterator[None]:
-    try:
-        yield
-    except running.DATABASE_TROUBLE as error:
-        log.warning("The database can't be reached: %s", running.reason(error))
-        db.connection.close()
 
 
 @signals.setup_logging.connect

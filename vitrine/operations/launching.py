@@ -6,7 +6,6 @@ import socket
 import time
 from typing import NoReturn
 
-from django import db
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import CommandError
@@ -36,8 +35,7 @@ def run(listener: socket.socket, source: str | None) -> NoReturn:
         launch.open_site()
         launch.fill(source)
         launch.train()
-        while True:
-            launch.idle()
+        launch.watch()
 
 
 def services(listener: socket.socket) -> list[supervising.Service]:
@@ -59,6 +57,10 @@ def renew_embedded_broker() -> None:
     settings.EMBEDDED_BROKER.unlink(missing_ok=True)
     with app.connection_for_write() as broker:
         broker.default_channel.queue_declare("default")
+
+
+def why(job: Job) -> str:
+    return job.error or "it was cancelled."
 
 
 class Launch:
@@ -92,7 +94,7 @@ class Launch:
 
     def report_import(self, job: Job) -> None:
         if job.state != Job.State.DONE:
-            message = f"The import stopped: {job.error or 'it was cancelled.'}"
+            message = f"The import stopped: {why(job)}"
             if not Work.objects.exists():
                 raise CommandError(message)
             self.bars.say(message)
@@ -109,12 +111,30 @@ class Launch:
         # One that was under way may have read the collection before this run's import.
         for job in Job.objects.active().filter(kind=training.KIND):
             self.wait_for(job)
-        job = self.wait_for(training.start(force=False))
-        if job.state != Job.State.DONE:
-            self.bars.say(f"Training stopped: {job.error or 'it was cancelled.'}")
-        elif (result := job.result or {})["version"] and not (result["published"] or result["skipped"]):
-            self.bars.say("The new model is waiting for an admin's approval.")
+        self.report_training(self.wait_for(training.start(force=False)))
         self.bars.say(f"Ready: {self.address}/ (Ctrl-C stops it)")
+
+    def report_training(self, job: Job) -> None:
+        if job.state != Job.State.DONE:
+            self.bars.say(f"Training stopped: {why(job)}")
+        elif not (result := job.result or {})["skipped"]:
+            where = "is live" if result["published"] else "is waiting for an admin's approval"
+            self.bars.say(f"Version {result['version']} of the model {where}.")
+
+    def watch(self) -> NoReturn:
+        """Follows each encoding and training that the scheduler or the desk starts."""
+        jobs = Job.objects.active().filter(kind__in=["encode", training.KIND])
+        while True:
+            self.idle()
+            job = None
+            with running.through_outage():
+                job = jobs.first()
+            if job and job.kind == training.KIND:
+                self.report_training(self.wait_for(job))
+            elif job:
+                self.bars.say("The encoder is looking at the pictures. Search will improve when it has finished.")
+                if self.wait_for(job).state != Job.State.DONE:
+                    self.bars.say(f"Encoding stopped, and the site goes on without it: {why(job)}")
 
     def wait_for(self, job: Job) -> Job:
         while job.is_active:
@@ -124,9 +144,7 @@ class Launch:
     def idle(self, watched: Job | None = None) -> None:
         time.sleep(POLL_SECONDS)
         self.supervisor.tend()
-        try:
+        with running.through_outage():
             if watched:
                 watched.refresh_from_db()
             self.bars.show(Job.objects.all())
-        except running.DATABASE_TROUBLE:
-            db.connection.close()

@@ -3,7 +3,6 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from django import db
 from django.core.management import BaseCommand
 
 from vitrine import logs
@@ -33,12 +32,9 @@ class Command(BaseCommand):
 
 def succeeds(tick: Callable[[], object]) -> bool:
     try:
-        tick()
-    except running.DATABASE_TROUBLE as error:
-        log.warning("The scheduler can't use the database: %s", running.reason(error))
-        db.connection.close()
+        with running.through_outage():
+            tick()
+            return True
     except Exception:
         log.exception("A scheduled step failed.")
-    else:
-        return True
     return False
