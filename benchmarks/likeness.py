@@ -85,9 +85,7 @@ def find_crops(likeness: Likeness, pictures: Iterable[tuple[int, np.ndarray]]) -
         )
         scores = likeness.picture(regions.analyse(cv2.imdecode(saved[1], cv2.IMREAD_COLOR)), None).log_ratio
         ranks.append((scores >= scores[row]).sum())
-    print(
-        f"A crop finds its work first {np.equal(ranks, 1).mean():.1%} of the time; mean 1/rank {np.mean(1 / np.array(ranks)):.3f}"
-    )
+    print(f"A crop finds its work first {np.equal(ranks, 1).mean():.1%} of the time")
 
 
 def main() -> None:
@@ -108,7 +106,7 @@ def main() -> None:
     model, works = versions.Model(version), Work.objects.filter(pk__in=chosen)
     measure(model.likeness, analyses.documents(works, version.methods))
     if args.crops:
-        ids = model.bundle("works")["ids"]
+        ids = model.work_ids
         find_crops(model.likeness, ((np.searchsorted(ids, w.pk), images.pixels(w.cover_id, 512)) for w in works))
 
 
