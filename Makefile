@@ -1,7 +1,7 @@
 # make run [FROM=catalogue.csv] [PORT=8000]   install, import, train and serve
 # make test [TESTS=tests/search]              install and run the tests
 # make lint                                   check style, types and the layers
-# make bench [BENCH=search]                   run the benchmarks, or one of them
+# make bench [BENCH='search FOLDER']          time every feature at every size, or run another of benchmarks/
 #
 # VITRINE_ENCODER=none leaves out PyTorch and the encoder. GPU=1 installs PyTorch's default build instead of the CPU's.
 
@@ -10,6 +10,7 @@ IS_PINNED := -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
 	$$name $(IS_PINNED) 2>/dev/null && echo $$name && exit; done; echo python3)
 PORT ?= 8000
+BENCH ?= scale
 export VITRINE_HOME ?= $(CURDIR)/.vitrine
 export FROM
 
@@ -18,8 +19,6 @@ PIP := $(BIN)/python -m pip install --disable-pip-version-check -qq \
 	$$($(BIN)/python $(IS_PINNED) && echo --constraint=constraints.txt)
 PINS := pyproject.toml constraints.txt
 TORCH_CPU := $(shell grep -o '^torch==[0-9.]*' constraints.txt)+cpu
-BENCHMARKS := $(basename $(notdir $(shell grep -l '__name__ == "__main__"' benchmarks/*.py))) \
-	$(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/*/__main__.py))
 
 .PHONY: run test lint bench
 .NOTPARALLEL:
@@ -37,7 +36,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
-	@for name in $(or $(BENCH),$(BENCHMARKS)); do echo "== $$name"; $(BIN)/python -m benchmarks.$$name || exit; done
+	$(BIN)/python -m benchmarks.$(BENCH)
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit("Vitrine needs Python 3.11 or newer. Name one with PYTHON=." if sys.version_info < (3, 11) else 0)'

@@ -75,7 +75,7 @@ def first_pass(size: int) -> tuple:
 
     from vitrine.collection.models import Work
     from vitrine.modeling import analyses, training
-    from vitrine.modeling.tree import Tree, shard_statistics
+    from vitrine.modeling.tree import Tree, TreeOptions, shard_statistics
 
     real, rng = (
         analyses.documents(Work.objects.with_public_image(), training.current_methods()),
@@ -94,7 +94,7 @@ def first_pass(size: int) -> tuple:
         return [shard_statistics(request, *shards)]
 
     try:
-        Tree.fit([copy(number) for number in range(size)], map_shards=stop_at_full_pass)
+        Tree.fit(list(map(copy, range(size))), TreeOptions(scaling="none"), map_shards=stop_at_full_pass)
     except FirstPass as reached:
         return reached.args
     raise AssertionError("Training made no full pass.")

@@ -178,6 +178,14 @@ def test_a_job_says_when_no_worker_serves_its_queue():
     assert not status.lacks_worker(job)
 
 
+def test_a_running_job_lacks_a_worker_once_its_own_falls_silent():
+    job = work.enqueue("square", {"n": 1})
+    claim()
+    assert not status.lacks_worker(job)
+    Job.objects.update(heartbeat_at=timezone.now() - timedelta(seconds=30))
+    assert status.lacks_worker(job)
+
+
 def test_pruning_keeps_the_latest_of_a_kind_its_failed_parts_and_whatever_is_active():
     _, latest = (work.run_here(work.enqueue("squares", {"numbers": [1, -1]})) for _ in range(2))
     Job.objects.update(finished_at=timezone.now() - timedelta(days=100))
