@@ -11,7 +11,7 @@ from vitrine.modeling.corpus import Corpus, Document, Progress, TextEncoder
 from vitrine.modeling.labels import label_groups
 from vitrine.modeling.likeness import Likeness
 from vitrine.modeling.ranking import Ranker
-from vitrine.modeling.tree import Tree
+from vitrine.modeling.tree import Placement, Tree
 
 WORDS_PER_NODE = 15
 
@@ -28,18 +28,25 @@ def fit_around(
     """Hands each part of a version with this tree to `keep`, one at a time, and returns their held-out scores."""
     keep("works", {"ids": np.array([document.id for document in corpus], np.int64)})
     keep("tree", tree.to_bundle())
-    keep("groups", _groups(tree, corpus, progress, encode_text, not_in_labels))
+    placement = tree.place(corpus)
+    keep("groups", _groups(tree, placement, corpus, progress, encode_text, not_in_labels))
+    membership = placement.membership
+    del placement
     keep("likeness", Likeness.fit(corpus, progress).to_bundle())
-    ranker = Ranker.fit(corpus, tree, encode_text, progress)
+    ranker = Ranker.fit(corpus, tree, encode_text, progress, membership)
     keep("ranker", ranker.to_bundle())
     return {"tree": tree.summary, "ranker": ranker.summary}
 
 
 def _groups(
-    tree: Tree, corpus: Corpus, progress: Progress, encode_text: TextEncoder | None, not_in_labels: Collection[str]
+    tree: Tree,
+    placement: Placement,
+    corpus: Corpus,
+    progress: Progress,
+    encode_text: TextEncoder | None,
+    not_in_labels: Collection[str],
 ) -> Bundle:
     parents = np.asarray(tree.parents)
-    placement = tree.place(corpus)
     points = placement.points
     contrast = np.array([_contrast(document) for document in corpus])
     rows = grouping.members(parents, placement.leaf, placement.typicality, np.arange(len(corpus)))

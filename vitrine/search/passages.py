@@ -53,7 +53,7 @@ def seen(snapshot: Snapshot, paragraph: str) -> np.ndarray | None:
         never.matches(word) for word, _ in lexicon.nearest(vectors[0], NEAREST_WORDS)
     ):
         return None
-    return inferred.seen(stack, vectors[0], None)["picture"] * stack.describable
+    return inferred.seen(stack, lexicon.look(vectors[0]), None)["picture"] * stack.describable
 
 
 def _nouns(paragraph: str) -> list[tuple[str, bool]]:

@@ -4,62 +4,51 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from vitrine.modeling.corpus import Corpus, Document
+from vitrine.modeling.corpus import Document
 from vitrine.modeling.encoder import region_vectors
-from vitrine.modeling.ranking import inferred, sightings, weights
+from vitrine.modeling.ranking import sightings, weights
 from vitrine.modeling.ranking.knowledge import Knowledge
 from vitrine.modeling.ranking.sightings import Sightings
 
 if TYPE_CHECKING:
     from vitrine.modeling.ranking.ranker import Ranker
 
-# Tags are ranked by their chance over their commonness to this power, or "Men" would head every list.
-DISCOUNT = 0.7
-# Only tags that more than this share of works have are discounted.
-RARE = 0.01
-
-
-def way_for(knowledge: Knowledge, document: Document) -> str:
-    return "by_encoding" if document.encoding is not None and knowledge.features.has_encodings else "by_gist"
-
-
-def picture_features(knowledge: Knowledge, way: str, documents: Corpus) -> np.ndarray:
-    return knowledge.features.encoding(documents) if way == "by_encoding" else knowledge.features.gist(documents)
-
-
-def seen(knowledge: Knowledge, part: Sightings, rows: np.ndarray, count: int) -> dict[str, np.ndarray]:
-    """`inferred.seen` for a few works and the lexicon's first `count` words: each (rows, count)."""
-    assert knowledge.lexicon
-    vectors, pictures = knowledge.lexicon.vectors[:count], part.pictures
-    directions = vectors @ pictures.axes
-    above_mean = pictures.coordinates(rows) @ directions.T
-    fit = sightings.SHARPNESS * (above_mean + vectors @ pictures.mean) - part.rivals[rows, None]
-    picture = above_mean / pictures.spread(directions)
-    region, sighted = picture.copy(), part.strengths[:count, rows].T / sightings.STEPS
-    region[:, : sighted.shape[1]] = sighted
-    return {"picture": picture, "region": region, "fit": inferred.fit_evidence(fit)}
-
-
-def tag_chances(knowledge: Knowledge, document: Document, part: Sightings | None) -> np.ndarray:
-    """For each tag, the chance that a cataloguer would give it. `part` holds the sightings of this one work."""
-    way, tags = way_for(knowledge, document), knowledge.tags
-    if way not in knowledge.learners:
-        return tags.holders / max(len(tags.teachers), 1)
-    evidence = tags.evidence(knowledge.learners[way](picture_features(knowledge, way, [document])), slice(None))
-    if part and way == "by_encoding":
-        evidence |= seen(knowledge, part, np.array([0]), len(tags.names))
-    return weights.chance(weights.log_odds(knowledge.weights[way], evidence, (1, len(tags.names))))[0]
-
-
-def discounted(knowledge: Knowledge, chances: np.ndarray) -> np.ndarray:
-    commonness = knowledge.tags.holders / max(len(knowledge.tags.teachers), 1)
-    return chances * (max(RARE, commonness.min(initial=1)) / commonness.clip(RARE)) ** DISCOUNT
+# The chance from which a particular tag is worth the risk. A gist is never as sure as the encoder.
+WORTH_OFFERING = {"by_encoding": 0.08, "by_gist": 0.02}
+# A tag's worth falls with this power of its share of the works, down from this share.
+DISCOUNT, RARE = 0.8, 0.004
 
 
 def tags(ranker: "Ranker", document: Document) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The museum's tags, the chance that a cataloguer would give each, and the order in which to offer them."""
-    chances = tag_chances(ranker.knowledge, document, ranker.sightings_of([document]))
-    return ranker.knowledge.tags.names, chances, np.argsort(-discounted(ranker.knowledge, chances), kind="stable")
+    knowledge, known = ranker.knowledge, ranker.knowledge.tags
+    way = "by_gist" if document.encoding is None else knowledge.features.best_way
+    chances = known.shares
+    if way in knowledge.learners:
+        scores = knowledge.learners[way](knowledge.features.pictures(way, [document]))
+        found = evidence(knowledge, way, scores, ranker.sightings_of([document]), np.array([0]))
+        chances = weights.chance(weights.log_odds(knowledge.weights[way], found, scores.shape))[0]
+    return known.names, chances, np.argsort(-worth(chances, known.shares, WORTH_OFFERING[way]), kind="stable")
+
+
+def evidence(
+    knowledge: Knowledge, way: str, scores: np.ndarray, seen: Sightings | None, rows: np.ndarray
+) -> dict[str, np.ndarray]:
+    """For every tag of some pictures, given a learner's `scores` for them and their `rows` in `seen`."""
+    found, words = knowledge.learners[way].evidence(scores, slice(None)), slice(len(knowledge.tags.names))
+    if seen and knowledge.lexicon and way == "by_encoding":
+        found |= seen.seen(knowledge.lexicon.looks(words), words, rows)
+    return found
+
+
+def worth(chances: np.ndarray, shares: np.ndarray, threshold: float) -> np.ndarray:
+    """Of the tags that are likely enough, rare ones come first, or "Men" would head every list.
+
+    Among the rest, a general tag is a safer guess than a particular one.
+    """
+    return np.where(
+        chances > threshold, 1 + (chances - threshold) / shares.clip(RARE) ** DISCOUNT, chances * shares**0.5
+    )
 
 
 def word_chances(knowledge: Knowledge, document: Document) -> tuple[list[str], np.ndarray]:
@@ -70,6 +59,6 @@ def word_chances(knowledge: Knowledge, document: Document) -> tuple[list[str], n
         regions = tree.region_words(document)
         return tree.word_labels, np.vstack([whole, regions.reshape(len(regions), whole.shape[1])])
     vectors = np.vstack([document.encoding["image"], region_vectors(document.encoding)], dtype=np.float32)
-    odds = sightings.SHARPNESS * vectors @ lexicon.vectors[lexicon.plain].T
+    odds = sightings.SHARPNESS * vectors @ lexicon.looks(lexicon.plain).T
     odds = np.exp(odds - odds.max(1, keepdims=True))
     return [lexicon.words[number] for number in lexicon.plain], odds / odds.sum(1, keepdims=True)

@@ -11,20 +11,29 @@ import numpy as np
 
 from vitrine.modeling.language.sensitive import NeverInferred
 from vitrine.modeling.ranking import inferred, tags, weights
+from vitrine.modeling.ranking.evidence import Evidence, Sparse, at
 from vitrine.modeling.ranking.records import BIT, forms_of
 from vitrine.modeling.ranking.stack import Stack
 from vitrine.modeling.ranking.written import Literal, Related
+from vitrine.modeling.vectors import leading
 
 LIKELY = 0.15
 # A related word of at least this weight lists a work whatever the picture says.
 LISTING_WEIGHT = 0.25
+# Unless it is a synonym that this many works have, and this share: a landscape is "a painting".
+VAGUE_WORKS, VAGUE_SHARE = 50, 0.1
 KINDRED_COSINE = 0.55
 KINDRED = 6
 LEAST_SHARE = 0.15
+# From about this fit, a picture shows a word that no record has.
+CONVINCING_FIT = 6.5
+CONVINCERS = 200
+# A region is pointed out from this many standard deviations.
+OUTSTANDING_REGION = 2
 SEED_WEIGHTS = {"title": 1.0, "synonym": 1.0, "kind": 0.7, "description": 0.5, "kindred": 0.5}
 CAUSES = {
     "related": ("partial", "synonym", "kind", "kindred"),
-    "tag": ("learned", "well_learned"),
+    "tag": ("learned", "well_learned", "estimate"),
     "picture": ("picture", "region", "fit"),
     "group": ("group",),
     "alike": ("echo",),
@@ -81,35 +90,57 @@ class Concept:
         return Related(self.literal, self.text, [pair for pair in near if pair[1] >= KINDRED_COSINE], self.never)
 
     @cached_property
-    def _shared_evidence(self) -> dict[str, np.ndarray | float]:
-        stack, said = self.stack, self.literal.evidence() | self.related.evidence
-        evidence: dict[str, np.ndarray | float] = {**said, "support": -3.5}
-        if seeds := [np.float32(weight) * said[name] for name, weight in SEED_WEIGHTS.items() if name in said]:
-            strongest = np.maximum.reduce(seeds)
-            rows = np.flatnonzero(strongest > 0)
-            evidence["support"] = np.log(strongest.sum() / stack.living + np.exp(-8.5)) + 5
-            if stack.knowledge and len(rows):
-                topology = stack.knowledge.tree.parameters.topology
-                evidence["group"] = inferred.grouped(stack, topology, rows, strongest[rows])
-        if self.vector is not None and stack.sightings:
-            evidence |= inferred.seen(stack, self.vector, self.word)
-        return evidence
-
-    def evidence(self, column: int | None) -> weights.Evidences:
-        """With what was learned of the tag in this column or, with none, with an echo of the likeliest works."""
-        stack, knowledge, evidence = self.stack, self.stack.knowledge, self._shared_evidence
-        if knowledge and column is not None:
-            learned = stack.inferred(lambda inferences: inferences.learned[column]) * np.float32(1 / tags.STEPS)
-            return evidence | knowledge.tags.evidence(learned, column)
-        if knowledge and len(knowledge.context_variances) and ("group" in evidence or "picture" in evidence):
-            # The first pass has the shipped weights, so that fitting the others doesn't move it.
-            first = weights.log_odds(weights.defaults(bool(self.lexicon))["untaught"], evidence, stack.size)
-            chances = weights.chance(first + 1) * stack.alive
-            return evidence | {"echo": inferred.echo(stack, knowledge.context_variances, chances)}
-        return evidence
+    def _look(self) -> np.ndarray | None:
+        if self.lexicon is None or self.vector is None:
+            return None
+        return self.lexicon.look(self.vector) if self.word is None else self.lexicon.looks(np.array([self.word]))[0]
 
     @cached_property
-    def _pooled(self) -> tuple[weights.Weights, weights.Evidences]:
+    def _shared_evidence(self) -> Evidence:
+        stack, said = self.stack, self.literal.evidence() | self.related.evidence
+        evidence: Evidence = said
+        seeds = [(said[name].rows, weight * said[name].values) for name, weight in SEED_WEIGHTS.items() if name in said]
+        if stack.knowledge and seeds:
+            topology = stack.knowledge.tree.parameters.topology
+            evidence = {**evidence, "group": inferred.grouped(stack, topology, Sparse.strongest(seeds, stack.size))}
+        if self._look is None:
+            return evidence
+        return {**evidence, **inferred.seen(stack, self._look, self.word)}
+
+    def evidence(self, column: int | None) -> Evidence:
+        """With what was learned of the tag in this column or, with none, with an echo of the likeliest works."""
+        stack, knowledge, evidence = self.stack, self.stack.knowledge, self._shared_evidence
+        if knowledge is None or not knowledge.tags.taught:
+            return evidence
+        learner = knowledge.learners["whole"]
+        if column is not None:
+            scores = stack.inferred(lambda inferences: inferences.learned[column]) * np.float32(1 / tags.STEPS)
+            evidence = {**evidence, **learner.evidence(scores, column)}
+            # The learner has read the title too, and it mustn't count twice.
+            if isinstance(titled := evidence.get("title"), Sparse):
+                evidence["title_learned"] = Sparse(titled.rows, scores[titled.rows])
+        elif "group" in evidence or "picture" in evidence:
+            # The first pass has the shipped weights, so that fitting the others doesn't move it.
+            first = weights.log_odds(weights.defaults(bool(self.lexicon))["untaught"], evidence, stack.size)
+            evidence = {
+                **evidence,
+                "echo": inferred.echo(stack, learner, weights.chance(first) * stack.alive, self._echoes),
+            }
+        return evidence
+
+    def _echoes(self, column: int) -> bool:
+        assert self.stack.knowledge
+        known = self.stack.knowledge.tags
+        return column != known.columns.get(self.key) and not self.never.matches(known.names[column])
+
+    def exactly(self, evidence: Evidence, rows: np.ndarray) -> dict[str, np.ndarray]:
+        """The evidence for some ascending rows, with nothing left out of their pictures."""
+        if self._look is None or not self.stack.is_pruned:
+            return at(evidence, rows)
+        return at(evidence, rows) | inferred.seen(self.stack, self._look, self.word, rows)
+
+    @cached_property
+    def _pooled(self) -> tuple[weights.Weights, Evidence]:
         fitted = self.stack.knowledge.weights if self.stack.knowledge else weights.defaults(encoder=False)
         return fitted["untaught" if self.tag is None else "taught"], self.evidence(self.tag)
 
@@ -124,50 +155,80 @@ class Concept:
     def inferred(self) -> np.ndarray:
         if not self.infer:
             return np.zeros(self.stack.size, np.float32)
-        fitted, evidence = self._pooled
-        meant = 1.0 if self.tag is not None else self.literal.as_subject * self._in_collection(evidence)
-        return weights.chance(weights.log_odds(fitted, evidence, self.stack.size)) * np.float32(meant) * self.permitted
+        return self._inferred(self._pooled[1], self.permitted)
 
-    def _in_collection(self, evidence: weights.Evidences) -> float:
-        """Some picture always suits a word best. Where no record has it either, that picture must be convincing."""
-        if any(name in evidence for name in ("title", "synonym", "kind", "description")):
-            return 1.0
-        return float(weights.chance(np.array(4 * evidence.get("seen", -1.0) - 2)))
-
-    @cached_property
-    def written(self) -> np.ndarray:
-        chances = self.literal.chances
-        if not self.infer:
-            return chances
-        if self.related.scattered is not None:
-            chances = np.maximum(chances, self.related.scattered)
-        for name in ("synonym", "kind"):
-            if name in self.related.evidence:
-                listed = (self.related.evidence[name] >= LISTING_WEIGHT) & self.permitted
-                chances = np.maximum(chances, listed * np.float32(LIKELY))
+    def _inferred(self, evidence: Evidence, permitted: np.ndarray) -> np.ndarray:
+        chances = weights.chance(weights.log_odds(self._pooled[0], evidence, len(permitted)))
+        chances *= permitted
+        chances *= np.float32(self._meant)
         return chances
 
     @cached_property
+    def _meant(self) -> float:
+        """Some picture always suits a word best. Where no record has it either, that picture must be convincing."""
+        evidence = self._shared_evidence
+        if self.tag is not None:
+            return 1.0
+        if any(name in evidence for name in ("title", "synonym", "kind", "description")):
+            return self.literal.as_subject
+        best = 0.0
+        if "fit" in evidence and self.stack.describable.any():
+            rows = np.sort(leading(np.where(self.stack.describable, np.asarray(evidence["fit"]), -9), CONVINCERS))
+            best = float(self.exactly(evidence, rows)["fit"].max(where=self.stack.describable[rows], initial=0))
+        return self.literal.as_subject * float(weights.chance(np.array([2 * (best - CONVINCING_FIT)]))[0])
+
+    @cached_property
+    def written(self) -> Sparse:
+        scattered = self.related.scattered if self.infer else None
+        return (
+            Sparse.strongest([self.literal.matches, scattered], self.stack.size) if scattered else self.literal.matches
+        )
+
+    @cached_property
+    def _named_otherwise(self) -> np.ndarray:
+        """Where the record has a kind of it, or another word for it."""
+        named = np.zeros(self.stack.size, bool)
+        for name in ("synonym", "kind") if self.infer else ():
+            if found := self.related.evidence.get(name):
+                rows = found.rows[found.values >= LISTING_WEIGHT]
+                if name == "kind" or len(rows) < max(VAGUE_WORKS, VAGUE_SHARE * self.stack.living):
+                    named[rows] = self.permitted[rows]
+        return named
+
+    @cached_property
     def presence(self) -> np.ndarray:
+        chances, (rows, written) = self._unwritten(self.inferred), self.written
+        chances[rows] += written * (1 - chances[rows])
+        return chances
+
+    def _unwritten(self, inferred: np.ndarray) -> np.ndarray:
         # The little that is left for works without it makes a rare word's absence cost more than a common one's.
-        background = 0.02 * len(self.literal.found.rows) / max(self.stack.living, 1) + 1e-6
-        return self.written + (1 - self.written) * (self.inferred + np.float32(background)).clip(max=1)
+        background = np.float32(0.02 * len(self.literal.found.rows) / max(self.stack.living, 1) + 1e-6)
+        return inferred * (1 - background) + background
+
+    def sharpen(self, rows: np.ndarray) -> None:
+        """Makes the chances of some ascending rows exact, in a collection so large that they begin rough."""
+        if self.infer and self._look is not None:
+            presence, exact = self.presence, self._inferred(self.exactly(self._pooled[1], rows), self.permitted[rows])
+            self.inferred[rows], chances = exact, self._unwritten(exact)
+            presence[rows] = chances + self.written.at(rows) * (1 - chances)
 
     @cached_property
     def listed(self) -> np.ndarray:
         """Where it is likely: probable enough, and clearly more so than in the collection at large."""
         usual = float(self.inferred.sum()) / max(self.stack.living, 1)
-        return (self.written > 0) | (self.inferred >= min(max(1.5 * usual, LIKELY), 0.5))
+        listed = self._named_otherwise | (self.inferred >= min(max(1.5 * usual, LIKELY), 0.5))
+        listed[self.written.rows] = True
+        return listed
 
     def causes(self, rows: np.ndarray) -> list[list[Cause]]:
-        shares = (self.written[rows] / self.presence[rows]).tolist()
-        guessed = rows[self.listed[rows] & (self.literal.chances[rows] < 0.5)]
+        shares = (self.written.at(rows) / self.presence[rows]).tolist()
+        guessed = rows[self.listed[rows] & (self.literal.matches.at(rows) < 0.5)]
         guesses = (
             dict(zip(guessed.tolist(), self._guesses(guessed), strict=True)) if self.infer and len(guessed) else {}
         )
         causes = []
-        for row, share in zip(rows.tolist(), shares, strict=True):
-            fields = self.literal.fields(row)
+        for row, share, fields in zip(rows.tolist(), shares, self.literal.fields(rows), strict=True):
             own = [Cause("catalogued", share / len(fields), self.text, self.text, field) for field in fields]
             rest = 1 - share if own else 1.0
             others = (cause._replace(share=cause.share * rest) for cause in guesses.get(row, ()))
@@ -176,10 +237,11 @@ class Concept:
 
     def _guesses(self, rows: np.ndarray) -> list[list[Cause]]:
         """The inferred chance is shared out by how much each cause raises the odds."""
-        fitted, evidence = self._pooled
+        fitted, evidence = self._pooled[0], at(self._pooled[1], rows)
+        named = self._named_otherwise[rows] | (self.written.at(rows) > 0)
         raised = {
             kind: sum(
-                (fitted.get(name, 0) * np.asarray(evidence[name])[rows] for name in names if name in evidence),
+                (fitted.get(name, 0) * evidence[name] for name in names if name in evidence),
                 np.zeros(len(rows)),
             ).clip(0)
             for kind, names in CAUSES.items()
@@ -189,7 +251,7 @@ class Concept:
         guesses = []
         for place, row in enumerate(rows.tolist()):
             lifts = {kind: float(lift[place]) * self.permitted[row] for kind, lift in raised.items()}
-            lifts["related"] = max(lifts["related"], 4.0 * (self.written[row] > 0)) if row in related else 0.0
+            lifts["related"] = max(lifts["related"], 4.0 * named[place]) if row in related else 0.0
             found = {"related": related.get(row, ()), "tag": (tag,)}
             ranked = sorted((kind for kind in lifts if lifts[kind]), key=lifts.__getitem__, reverse=True)
             total = sum(lifts.values())
@@ -201,7 +263,7 @@ class Concept:
     def region(self, row: int) -> tuple[int, np.ndarray] | None:
         """The region that seems to show it, if one stands out."""
         evidence = self._shared_evidence if self.word is not None and self.infer and self.permitted[row] else {}
-        if "region" not in evidence or self.word is None or np.asarray(evidence["region"])[row] < 2:
+        if "region" not in evidence or self.word is None or np.asarray(evidence["region"])[row] < OUTSTANDING_REGION:
             return None
         number, row = self.stack.locate(row)
         return self.stack.sightings[number].region(self.word, row)

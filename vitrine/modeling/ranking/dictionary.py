@@ -5,6 +5,7 @@ from functools import lru_cache
 from vitrine.modeling import language
 from vitrine.modeling.language.installation import installed
 from vitrine.modeling.language.sensitive import NeverInferred
+from vitrine.modeling.language.spelling import singular
 from vitrine.modeling.language.wordnet import ADJECTIVE, NOUN, VERB
 
 MAX_SYNONYMS = 3
@@ -20,5 +21,6 @@ def in_dictionary(text: str) -> bool:
 def widened(text: str, never: NeverInferred) -> tuple[list[tuple[str, float]], list[tuple[str, float]]]:
     """The senses that the text may have, and other words for them, each with its chance."""
     related = language.related(text, never)
-    synonyms = [(name, chance) for name, chance in related if ".n." not in name]
+    # Records are searched in the singular, where "glasses" would find glass.
+    synonyms = [(name, chance) for name, chance in related if ".n." not in name and singular(name) == name]
     return [(name, chance) for name, chance in related if ".n." in name], synonyms[:MAX_SYNONYMS]

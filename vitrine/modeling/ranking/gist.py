@@ -1,4 +1,4 @@
-"""The look of a picture without the encoder: its edges, surface and layout of colour, as one vector."""
+"""The look of a picture without the encoder: its edges, surface, layout of colour and format, as one vector."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -12,9 +12,9 @@ from vitrine.modeling.tree.observations import unit
 ORIENTATIONS = 8
 CELLS = 6
 MAX_AXES = 256
-WAVES = 512
-BANDWIDTH = 2.0
-PARTS = {"edges": 1.0, "surface": 1.0, "colours": 0.5}
+PARTS = {"edges": 1.0, "surface": 1.15, "colours": 0.5, "format": 0.5}
+# Logs of width over height, each standing for the formats near it.
+FORMATS = np.linspace(-1.2, 1.2, 13, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -46,49 +46,44 @@ class Whitening:
 
 @dataclass(frozen=True)
 class Gist:
-    """The parts' principal components, and random Fourier features of them, so that a linear model acts as a kernel."""
+    """The parts' principal components, side by side."""
 
     parts: dict[str, Whitening]
-    waves: np.ndarray
 
     @classmethod
     def fit(cls, documents: Corpus) -> Self:
         pictures = [document.regions for document in documents if document.regions is not None]
         measured = _measure(pictures) if pictures else dict.fromkeys(PARTS, np.zeros((0, 0)))
-        parts = {name: Whitening.fit(rows, 0.2, MAX_AXES) for name, rows in measured.items()}
-        width = sum(part.matrix.shape[1] for part in parts.values())
-        waves = np.random.default_rng(0).normal(0, BANDWIDTH**0.5, (width, min(WAVES, 4 * len(pictures))))
-        return cls(parts, waves.astype(np.float32))
+        return cls({name: Whitening.fit(rows, 0.3, MAX_AXES) for name, rows in measured.items()})
 
     def __call__(self, documents: Corpus) -> np.ndarray:
-        width, waves = self.waves.shape
-        features = np.zeros((len(documents), width + 2 * waves if width else 0), np.float32)
+        width = sum(part.matrix.shape[1] for part in self.parts.values())
+        features = np.zeros((len(documents), width), np.float32)
         pictures = {row: document.regions for row, document in enumerate(documents) if document.regions is not None}
         if pictures and width:
             measured = _measure(list(pictures.values()))
-            joined = unit(np.hstack([weight * self.parts[name](measured[name]) for name, weight in PARTS.items()]))
-            phases = joined @ self.waves
-            features[list(pictures)] = np.hstack([joined / 2, np.sin(phases) / waves**0.5, np.cos(phases) / waves**0.5])
+            parts = [weight * self.parts[name](measured[name]) for name, weight in PARTS.items()]
+            features[list(pictures)] = unit(np.hstack(parts))
         return features
 
     def to_bundle(self) -> Bundle:
-        parts = (nest(name, vars(part)) for name, part in self.parts.items())
-        return {"waves": self.waves} | {key: value for part in parts for key, value in part.items()}
+        return {key: value for name, part in self.parts.items() for key, value in nest(name, vars(part)).items()}
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls({name: Whitening(**unnest(name, bundle)) for name in PARTS}, bundle["waves"])
+        return cls({name: Whitening(**unnest(name, bundle)) for name in PARTS})
 
 
 def _measure(pictures: list[Arrays]) -> dict[str, np.ndarray]:
-    greys, surfaces, swatches = (
-        np.array([picture[name] for picture in pictures], np.float32) for name in ("miniature", "surfaces", "swatches")
-    )
+    names = ("miniature", "surfaces", "swatches", "aspect")
+    greys, surfaces, swatches, aspects = (np.array([each[name] for each in pictures], np.float32) for name in names)
     count, side = swatches.shape[:2]
     return {
-        "edges": _edges(greys),
+        # A few at a time stay in the cache.
+        "edges": np.concatenate([_edges(greys[start : start + 32]) for start in range(0, count, 32)]),
         "surface": np.hstack([surfaces[:, 0], surfaces[:, 1:].mean(1)]),
         "colours": swatches.reshape(count, 4, side // 4, 4, side // 4, 3).mean((2, 4)).reshape(count, -1) + 1,
+        "format": np.exp(-((np.log(aspects).clip(FORMATS[0], FORMATS[-1]) - FORMATS) ** 2) / 0.08),
     }
 
 

@@ -9,10 +9,11 @@ from vitrine.modeling.corpus import Corpus, Document, Progress
 from vitrine.modeling.language.sensitive import NeverInferred
 from vitrine.modeling.ranking import annotating, weights
 from vitrine.modeling.ranking.concepts import Concept
+from vitrine.modeling.ranking.evidence import Evidence
 from vitrine.modeling.ranking.index import Index, Inferences
 from vitrine.modeling.ranking.knowledge import Knowledge
 from vitrine.modeling.ranking.stack import Stack
-from vitrine.modeling.ranking.weights import Evidences, Examples, Weights
+from vitrine.modeling.ranking.weights import Examples
 
 MAX_WORKS = 4000
 MAX_TAGS = 250
@@ -26,30 +27,27 @@ CONFIDENCES = (0.5, 0.6, 0.7, 0.8, 0.9)
 class HeldOut:
     """`left_out` has each picture-only learner's scores for the teachers, from learners that never saw them."""
 
-    def __init__(self, corpus: Corpus, knowledge: Knowledge, index: Index, left_out: dict[str, np.ndarray]) -> None:
+    def __init__(self, teachers: Corpus, knowledge: Knowledge, index: Index, left_out: dict[str, np.ndarray]) -> None:
         self.knowledge, self.random = knowledge, np.random.default_rng(0)
-        teachers = knowledge.tags.teachers
         chosen = slice(None, None, len(teachers) // MAX_WORKS + 1)
-        self.rows, self.left_out = teachers[chosen], {way: scores[chosen] for way, scores in left_out.items()}
-        self.documents = [corpus[row] for row in self.rows.tolist()]
+        self.rows, self.documents = knowledge.tags.teachers[chosen], teachers[chosen]
+        self.left_out = {way: scores[chosen] for way, scores in left_out.items()}
         self.truth = knowledge.tags.held_by(self.documents)
         assert index.inferences
         self.inferences = self._placed_without_tags(index.inferences)
         self.stack = Stack(knowledge, [replace(index, inferences=self.inferences)])
 
-    def fit(self, progress: Progress) -> tuple[dict[str, Weights], dict[str, Any]]:
-        """The weights, and a summary of how well they do."""
+    def fit(self, progress: Progress) -> tuple[Knowledge, dict[str, Any]]:
+        """The knowledge with its weights fitted, and a summary of how well they do."""
         fitted, summary = dict(self.knowledge.weights), {"held_out": len(self.rows)}
-        examples, tried = self._word_examples(progress)
+        examples, tried = self.word_examples(progress)
         examples |= {way: self._picture_examples(way) for way in self.left_out}
         fitted |= {way: weights.fit(found, fitted[way]) for way, found in examples.items()}
-        if not tried:
-            return fitted, summary
         chances = np.array(
             [weights.chance(weights.log_odds(fitted["taught"], e, len(self.rows))) for e in tried.values()]
         )
         truth = self.truth[:, list(tried)].T
-        return fitted, summary | {
+        return replace(self.knowledge, weights=fitted), summary | {
             "tag_precision": _mean_precision(chances, truth),
             "tag_honesty": honesty(chances, truth),
         }
@@ -59,7 +57,7 @@ class HeldOut:
         clusters[self.rows] = self.knowledge.tree.place(list(map(_untagged, self.documents))).membership.clusters
         return replace(inferences, membership=replace(inferences.membership, clusters=clusters))
 
-    def _word_examples(self, progress: Progress) -> tuple[dict[str, list[Examples]], dict[int, Evidences]]:
+    def word_examples(self, progress: Progress) -> tuple[dict[str, list[Examples]], dict[int, Evidence]]:
         tags, anything = self.knowledge.tags, NeverInferred(())
         examples: dict[str, list[Examples]] = {"taught": [], "untaught": []}
         tried = {}
@@ -68,27 +66,24 @@ class HeldOut:
             progress("Weighing the evidence", done, len(columns))
             concept = Concept(self.stack, tags.names[column], anything, blind=True)
             for way, found in examples.items():
-                everywhere = concept.evidence(column if way == "taught" else None).items()
-                evidence = {name: value[self.rows] if np.ndim(value) else value for name, value in everywhere}
+                evidence = concept.exactly(concept.evidence(column if way == "taught" else None), self.rows)
                 found.append(self._thinned(way, evidence, self.truth[:, column], tags.holders[column]))
                 if way == "taught":
                     tried[column] = evidence
         return examples, tried
 
     def _picture_examples(self, way: str) -> list[Examples]:
-        tags, part = self.knowledge.tags, self.inferences.sightings
         pictured = [(work.encoding if way == "by_encoding" else work.regions) is not None for work in self.documents]
-        evidence = tags.evidence(self.left_out[way][pictured], slice(None))
-        if part and way == "by_encoding":
-            evidence |= annotating.seen(self.knowledge, part, self.rows[pictured], len(tags.names))
+        scores, tags = self.left_out[way][pictured], self.knowledge.tags
+        evidence = annotating.evidence(self.knowledge, way, scores, self.inferences.sightings, self.rows[pictured])
         return [self._thinned(way, evidence, self.truth[pictured], tags.holders)]
 
-    def _thinned(self, way: str, evidence: Evidences, truth: np.ndarray, holders: np.ndarray) -> Examples:
+    def _thinned(self, way: str, evidence: Evidence, truth: np.ndarray, holders: np.ndarray) -> Examples:
         odds = weights.log_odds(self.knowledge.weights[way], evidence, truth.shape)
         keep = np.where(truth, 1, (20 * weights.chance(odds)).clip(LEAST_KEPT, 1))
         kept = self.random.random(truth.shape, np.float32) < keep
         # Common tags would otherwise decide the weights alone.
-        counts = np.sqrt(10 / np.maximum(holders, 10)) / keep
+        counts = 10 / np.maximum(holders, 10) / keep
         sample = {name: np.broadcast_to(value, truth.shape)[kept] for name, value in evidence.items()}
         return Examples(sample, truth[kept], counts[kept])
 

@@ -20,21 +20,19 @@ class Inferences:
     """What a trained model makes of the works."""
 
     membership: Membership
-    context: np.ndarray  # (works, few): close for works that look and read alike
     learned: np.ndarray  # (taught tags, works)
     sightings: Sightings | None
 
     def to_bundle(self) -> Bundle:
         parts = nest("membership", vars(self.membership))
         sightings = nest("sightings", self.sightings.to_bundle()) if self.sightings else {}
-        return {"context": self.context, "learned": self.learned} | parts | sightings
+        return {"learned": self.learned} | parts | sightings
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
         sightings = unnest("sightings", bundle)
         return cls(
             membership=Membership(**unnest("membership", bundle)),
-            context=bundle["context"],
             learned=bundle["learned"],
             sightings=Sightings.from_bundle(sightings) if sightings else None,
         )

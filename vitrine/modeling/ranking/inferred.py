@@ -1,54 +1,54 @@
-"""What the model infers about a word: from the encoder, from a work's path in the tree, and from like works."""
+"""What the model infers about a word: from the encoder, and from the groups and learned tags of works that have it."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from vitrine.modeling.ranking import sightings
-from vitrine.modeling.ranking.stack import Stack
+from vitrine.modeling.ranking.evidence import Sparse
+from vitrine.modeling.ranking.learning import Learner
+from vitrine.modeling.ranking.stack import Stack, joined
 from vitrine.modeling.tree.topology import Topology
 from vitrine.modeling.vectors import leading
 
-# A fit is the log-odds of a word against everyday words. Evidence is counted from what an unrelated word scores.
-USUAL_FIT = -7.0
-CONVINCING_FIT = -2.0
 # A group's share of matching works is shrunk to its parent's, which counts as this many works.
 PARENT_WEIGHT = 20
-ECHOED = 50
+ECHOED_WORKS, ECHOED_TAGS = 50, 8
 
 
-def seen(stack: Stack, vector: np.ndarray, word: int | None) -> dict[str, np.ndarray | float]:
-    """How well a text suits each picture and its best region, against other pictures and against other words."""
-    pictures = stack.sightings[0].pictures
-    direction = vector @ pictures.axes
-    above_mean = stack.sighted(lambda part: part.pictures.along(direction[None])[0])
-    present = stack.sighted(lambda part: part.pictures.present)
-    fit = sightings.SHARPNESS * (above_mean + pictures.mean @ vector) - stack.sighted(lambda part: part.rivals)
-    fit = fit_evidence(fit) * present
-    picture = above_mean / pictures.spread(direction)
-    region = picture
-    if word is not None and word < len(stack.sightings[0].strengths):
-        region = stack.sighted(lambda part: part.strengths[word]) * np.float32(1 / sightings.STEPS)
-    best = float(np.max(fit, where=stack.describable, initial=0.0))
-    return {"picture": picture, "region": region, "fit": fit, "seen": best + USUAL_FIT - CONVINCING_FIT}
+def seen(stack: Stack, look: np.ndarray, word: int | None, rows: np.ndarray | None = None) -> dict[str, np.ndarray]:
+    """`Sightings.seen` for every work, or exactly for some ascending rows."""
+    if rows is None:
+        parts = [part.seen(look, word) for part in stack.sightings]
+    else:
+        parts = [part.sightings.seen(look, word, own) for part, own in stack.at(rows) if part.sightings]
+    return {name: joined([part[name] for part in parts]) for name in parts[0]}
 
 
-def fit_evidence(fit: np.ndarray) -> np.ndarray:
-    return (fit - USUAL_FIT).clip(-3, 8)
-
-
-def grouped(stack: Stack, topology: Topology, rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The log of how much commoner a word is along each work's path than at the root, given the rows that have it."""
-    holders = np.bincount(stack.clusters[rows], weights, len(topology.leaves))
+def grouped(stack: Stack, topology: Topology, seeds: Sparse) -> np.ndarray:
+    """The log of how much commoner a word is along each work's path than at the root, given the works that have it."""
+    holders = np.bincount(stack.clusters[seeds.rows], seeds.values, len(topology.leaves))
     below, works = topology.below @ holders, topology.below @ stack.cluster_sizes
     share = overall = below[0] / works[0]
     for nodes, on_path in zip(topology.paths.T, topology.on_path.T, strict=True):
         share = np.where(on_path, (below[nodes] + PARENT_WEIGHT * share) / (works[nodes] + PARENT_WEIGHT), share)
-    return np.log(0.75 * share / overall + 0.25).astype(np.float32)[stack.clusters]
+    return np.log(0.75 * share / overall + 0.25).astype(np.float32).take(stack.clusters, mode="clip")
 
 
-def echo(stack: Stack, variances: np.ndarray, chances: np.ndarray) -> np.ndarray:
-    """How much each work resembles the likeliest ones, in standard deviations; less when even those are doubtful."""
-    best = leading(chances, min(ECHOED, stack.living // 4 + 1))
-    direction = chances[best] @ stack.context(best) / (variances + variances.mean() + 1e-9)
+def echo(stack: Stack, learner: Learner, chances: np.ndarray, usable: Callable[[int], bool]) -> np.ndarray | float:
+    """How far each work has the learned tags that the likeliest ones share, in standard deviations drawn in.
+
+    It counts for less when even those works are doubtful.
+    """
+    best = np.sort(leading(chances, min(ECHOED_WORKS, stack.living // 4 + 1)))
+    profile = np.hstack([part.learned[:, rows] for part, rows in stack.at(best)]) @ chances[best] * learner.well_taught
+    columns = [
+        column for column in leading(profile, ECHOED_TAGS + 1).tolist() if profile[column] > 0 and usable(column)
+    ]
+    if not columns:
+        return 0.0
+    columns = columns[:ECHOED_TAGS]
+    total = stack.inferred(lambda part: np.einsum("t,tw->w", profile[columns], part.learned[columns]))
+    total -= total.mean()
     mass = chances[best].sum()
-    direction *= mass / (mass + 1) / (np.sqrt(variances @ direction**2) + 1e-9)
-    return stack.inferred(lambda inferences: inferences.context @ direction.astype(np.float32))
+    total *= mass / (mass + 1) / (np.sqrt(total @ total / stack.size) + 1e-6)
+    return np.arcsinh(total)

@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from typing import Self
 
-import numpy as np
-
 from vitrine.modeling.bundle import Bundle, nest, unnest
 from vitrine.modeling.ranking.features import Features
+from vitrine.modeling.ranking.learning import Learner
 from vitrine.modeling.ranking.lexicon import Lexicon
-from vitrine.modeling.ranking.tags import Learner, Tags
+from vitrine.modeling.ranking.tags import Tags
 from vitrine.modeling.ranking.weights import Weights
 from vitrine.modeling.tree import Tree
 
@@ -22,19 +21,14 @@ class Knowledge:
     tags: Tags
     learners: dict[str, Learner]
     lexicon: Lexicon | None
-    context_variances: np.ndarray
     weights: dict[str, Weights]
 
     def to_bundle(self) -> Bundle:
-        bundle: Bundle = {"weights": self.weights, "context_variances": self.context_variances}
+        bundle: Bundle = {"weights": self.weights, "learners": list(self.learners)}
         for name, learner in self.learners.items():
-            bundle |= learner.to_bundle(name)
+            bundle |= nest(name, vars(learner))
         bundle |= nest("features", self.features.to_bundle()) | nest("tags", self.tags.to_bundle())
-        return (
-            bundle
-            | {"learners": list(self.learners)}
-            | nest("lexicon", self.lexicon.to_bundle() if self.lexicon else {})
-        )
+        return bundle | nest("lexicon", self.lexicon.to_bundle() if self.lexicon else {})
 
     @classmethod
     def from_bundle(cls, bundle: Bundle, tree: Tree) -> Self:
@@ -43,8 +37,7 @@ class Knowledge:
             tree=tree,
             features=Features.from_bundle(unnest("features", bundle)),
             tags=Tags(**unnest("tags", bundle)),
-            learners={name: Learner.from_bundle(bundle, name) for name in bundle["learners"]},
+            learners={name: Learner(**unnest(name, bundle)) for name in bundle["learners"]},
             lexicon=Lexicon(**lexicon) if lexicon else None,
-            context_variances=bundle["context_variances"],
             weights=bundle["weights"],
         )

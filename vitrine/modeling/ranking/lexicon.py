@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
@@ -11,18 +12,27 @@ import numpy as np
 
 from vitrine.modeling.bundle import Bundle
 from vitrine.modeling.corpus import Corpus, Progress, Term, TextEncoder
+from vitrine.modeling.language.spelling import base_form
+from vitrine.modeling.ranking.blocks import spaced
 from vitrine.modeling.ranking.dictionary import in_dictionary
 from vitrine.modeling.ranking.values import tag_key
 from vitrine.modeling.tree.observations import unit
 from vitrine.modeling.vectors import leading
 
-# A text costs a third of a picture to encode, so one word for each work adds at most a third to the encoding.
-MIN_WORDS, MAX_WORDS = 400, 20_000
+# A text costs a third of a picture to encode, so two words and a caption for three works add a third to the encoding.
+MIN_WORDS, MAX_WORDS, WORDS_PER_WORK = 400, 12_000, 2 / 3
+MAX_CAPTIONS = 2500
+CAPTION = "a painting of {}."
+# This much of what all texts share is taken off, or the pictures that suit any text would head every list.
+CENTRING = 0.7
 BATCH = 64
 EVERYDAY = Path(__file__).with_name("everyday_words.txt").read_text(encoding="utf-8").split()
 NONSENSE = "qzvkjw xbrtpfn mgdhwyq jjjkkl wqpxzlvnr tkfdsb blorvek zibbowug ufyqhzdm kerzoddle nvxq vantriplo".split()  # noqa: SIM905
-SUBJECT_FIELDS = ("tags", "title", "description")
+# A word of a title is likelier to be asked for than one of a long description.
+SUBJECT_FIELDS = {"tags": 3, "title": 3, "description": 1}
+SAMPLE = 50_000
 NONSENSE_COSINE = 0.3
+TRANSLATION_COSINE, TRANSLATION_MARGIN = 0.55, 0.1
 MIN_MENTIONS = 3
 
 
@@ -35,43 +45,67 @@ class Lexicon:
     everyday: np.ndarray  # their numbers
     plain: np.ndarray  # the numbers of those that pictures are described with
     nonsense: np.ndarray  # the vectors of some strings that mean nothing
+    captions: list[str]  # the first words, each in a sentence
+    caption_vectors: np.ndarray
 
     @classmethod
     def fit(
         cls,
         corpus: Corpus,
         tags: Sequence[str],
+        spellings: Sequence[str],
         encode: TextEncoder | None,
         progress: Progress,
-        previous: "Lexicon | None",
     ) -> Self | None:
-        """None when the encoder doesn't answer and there are no earlier vectors of the words that it can't lack."""
-        terms = Counter(term for document in corpus for term in document.terms if not term.depth)
+        """None when the encoder doesn't answer for the tags and the everyday words.
+
+        `spellings` are the catalogue's, commonest first. A caption has its word in the plural if the catalogue does.
+        """
+        terms = Counter(term for document in spaced(corpus, SAMPLE) for term in document.terms if not term.depth)
         needed = _distinct([*tags, *EVERYDAY])
-        words = _distinct([*needed, *_by_frequency(corpus, terms)])[
-            : max(len(needed), MIN_WORDS, min(len(corpus), MAX_WORDS))
-        ]
+        most = max(len(needed), MIN_WORDS, min(int(WORDS_PER_WORK * len(corpus)), MAX_WORDS))
+        words = _distinct([*needed, *_by_frequency(terms)])[:most]
+        plurals = {key: word for word in reversed(spellings) if (key := base_form(word)) != word}
+        captions = [CAPTION.format(plurals.get(word, word)) for word in words]
+        captions = captions[: max(len(needed), min(most // 2, MAX_CAPTIONS))]
+
         known: dict[str, np.ndarray] = {}
-        if previous:
-            known |= zip([*previous.words, *NONSENSE], [*previous.vectors, *previous.nonsense], strict=True)
-        missing = [text for text in (*NONSENSE, *words) if text not in known]
-        for start in range(0, len(missing), BATCH):
-            progress("Embedding the vocabulary", start, len(missing))
-            if encode is None or (vectors := encode(missing[start : start + BATCH])) is None:
+        texts = list(dict.fromkeys((*NONSENSE, *words, *captions)))
+        for start in range(0, len(texts), BATCH):
+            progress("Embedding the vocabulary", start, len(texts))
+            if encode is None or (vectors := encode(texts[start : start + BATCH])) is None:
                 break
-            known |= zip(missing[start : start + BATCH], vectors, strict=True)
+            known |= zip(texts[start : start + BATCH], vectors, strict=True)
         if not known.keys() >= {*needed, *NONSENSE}:
             return None
-        words = [word for word in words if word in known]
+
+        def vectors_of(chosen: list[str]) -> np.ndarray:
+            return np.array([known[text] for text in chosen], np.float32).reshape(-1, len(known[NONSENSE[0]]))
+
+        whole = takewhile(lambda pair: pair[0] in known and pair[1] in known, zip(words, captions, strict=False))
+        captions, words = [caption for _, caption in whole], [word for word in words if word in known]
         numbers = {tag_key(word): number for number, word in enumerate(needed)}
         everyday = [numbers[tag_key(word)] for word in EVERYDAY]
+        plain = np.array(sorted({*everyday, *_common_nouns(terms, words)}))
         return cls(
-            words=words,
-            vectors=np.array([known[word] for word in words], np.float32),
-            everyday=np.array(everyday),
-            plain=np.array(sorted({*everyday, *_common_nouns(terms, words)})),
-            nonsense=np.array([known[text] for text in NONSENSE], np.float32),
+            words, vectors_of(words), np.array(everyday), plain, vectors_of(NONSENSE), captions, vectors_of(captions)
         )
+
+    def look(self, vector: np.ndarray) -> np.ndarray:
+        """A text's vector as pictures are compared with it."""
+        return vector - np.float32(CENTRING) * self._centre
+
+    def looks(self, words: np.ndarray | slice) -> np.ndarray:
+        """The same for words by number. Each is averaged with its caption, less what all captions have in common."""
+        numbers = np.arange(len(self.words))[words]
+        vectors, captioned = self.vectors[numbers], numbers < len(self.captions)
+        vectors[captioned] = (vectors[captioned] + self.caption_vectors[numbers[captioned]] - self._wording) / 2
+        return self.look(vectors)
+
+    @cached_property
+    def _wording(self) -> np.ndarray:
+        count = len(self.captions)
+        return (self.caption_vectors.sum(0) - self.vectors[:count].sum(0)) / max(count, 1)
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -84,13 +118,22 @@ class Lexicon:
 
     @cached_property
     def _distances(self) -> np.ndarray:
-        squares = np.einsum("we,we->w", self.vectors, self.vectors) - 2 * self.vectors @ self._centre
+        squares = np.einsum("we,we->w", self.vectors, self.vectors) - 2 * (self.vectors @ self._centre)
         return np.sqrt(np.maximum(squares + self._centre @ self._centre, 1e-9))
 
     def nearest(self, vector: np.ndarray, count: int) -> list[tuple[str, float]]:
         direction = unit(vector - self._centre)
         cosines = (self.vectors @ direction - self._centre @ direction) / self._distances
         return [(self.words[number], float(cosines[number])) for number in leading(cosines, count)]
+
+    def translations(self, vector: np.ndarray) -> list[str]:
+        """The words that a text in another language may stand for: those about as near as the nearest."""
+        near = self.nearest(vector, 12)
+        return [word for word, cosine in near if cosine >= max(TRANSLATION_COSINE, near[0][1] - TRANSLATION_MARGIN)]
+
+    def is_subject(self, word: str) -> bool:
+        """Whether it is a tag or an everyday word. Others may be near a text only for being as foreign."""
+        return self.numbers[tag_key(word)] <= self.everyday.max()
 
     def is_nonsense(self, vector: np.ndarray) -> bool:
         """Strings that the encoder can't read all land near one another."""
@@ -107,13 +150,12 @@ def _distinct(words: Iterable[str]) -> list[str]:
     return list(firsts.values())
 
 
-def _by_frequency(corpus: Corpus, terms: Counter[Term]) -> list[str]:
+def _by_frequency(terms: Counter[Term]) -> list[str]:
     """Words that a picture might show: those that describe subjects, and common words from any field."""
     counts: Counter[str] = Counter()
     for term, count in terms.items():
         if in_dictionary(term.label) or (term.field in SUBJECT_FIELDS and count > 1):
-            counts[term.label] += count
-    counts.update(tag for document in corpus for tag in document.tags)
+            counts[term.label] += count * SUBJECT_FIELDS.get(term.field, 1)
     return [word for word, _ in counts.most_common() if tag_key(word)]
 
 

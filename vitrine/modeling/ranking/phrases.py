@@ -6,9 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from vitrine.modeling import language
 from vitrine.modeling.corpus import TextEncoder
+from vitrine.modeling.language.function_words import FOREIGN
 from vitrine.modeling.language.sensitive import NeverInferred
 from vitrine.modeling.ranking import spelling
 from vitrine.modeling.ranking.concepts import Cause, Concept
@@ -16,15 +18,18 @@ from vitrine.modeling.ranking.dictionary import in_dictionary
 from vitrine.modeling.ranking.records import forms_of, is_content
 from vitrine.modeling.ranking.stack import Stack
 from vitrine.modeling.ranking.values import tag_key
+from vitrine.modeling.vectors import leading
 
 MAX_CONCEPTS = 32
 MAX_INFERRED = 6
 MAX_ENCODED = 4
 LONGEST_COMPOUND = 6
-TRANSLATION_COSINE = 0.6
 # In a word this long, one slip is likelier than another language's word.
 SURELY_A_TYPO_FROM = 6
 STAND_IN = 0.7
+# Dozens of absent words would underflow.
+LEAST_CHANCE = 1e-30
+SHARPENED = 2000
 # Nothing ranks above the work whose whole title or number was typed.
 WORDS_AT_MOST, PART, SAME_WORDS, SAME_TEXT = 0.998, 0.999, 0.9995, 1.0
 
@@ -36,10 +41,6 @@ class Term:
     typed: str
     concept: Concept
     stand_in: bool = False
-
-    @property
-    def presence(self) -> np.ndarray:
-        return self.concept.presence * np.float32(STAND_IN) if self.stand_in else self.concept.presence
 
     def causes(self, rows: np.ndarray) -> list[list[Cause]]:
         found = self.concept.causes(rows)
@@ -66,21 +67,33 @@ class Phrase:
 
     @cached_property
     def presence(self) -> np.ndarray:
-        chances = np.full(self.stack.size, WORDS_AT_MOST if self.terms else 1e-6, np.float32)
-        for term in self.terms:
-            # Dozens of absent words would underflow.
-            chances = (chances * term.presence).clip(min=1e-30)
-        if self.whole:
-            whole = self.whole.presence if self.whole.infer else self.whole.written
-            chances += whole * (WORDS_AT_MOST - chances)
+        chances = self._combined(slice(None))
+        if self.stack.is_pruned and self.terms:
+            best = np.sort(leading(chances * self.stack.alive, SHARPENED))
+            for concept in filter(None, (self.whole, *(term.concept for term in self.terms))):
+                concept.sharpen(best)
+            chances[best] = self._combined(best)
         for rows, chance, _ in self.named:
             chances[rows] = np.maximum(chances[rows], chance)
+        return chances
+
+    def _combined(self, rows: np.ndarray | slice) -> np.ndarray:
+        chances = np.full(self.stack.alive[rows].shape, WORDS_AT_MOST if self.terms else 1e-6, np.float32)
+        for number, term in enumerate(self.terms):
+            chances *= term.concept.presence[rows]
+            if term.stand_in:
+                chances *= STAND_IN
+            if number > 2:
+                np.maximum(chances, LEAST_CHANCE, out=chances)
+        if self.whole and (self.whole.infer or len(self.whole.written.rows)):
+            whole = self.whole.presence if self.whole.infer else self.whole.literal.chances
+            chances += whole[rows] * (WORDS_AT_MOST - chances)
         return chances
 
     @cached_property
     def matched(self) -> np.ndarray:
         """How many of its `size` terms each work is likely to have."""
-        counts = np.zeros(self.stack.size, np.uint8)
+        counts = np.zeros_like(self.presence, np.uint8)
         for term in self.terms:
             counts += term.concept.listed
         if self.whole:
@@ -166,7 +179,7 @@ class Reader:
             else:
                 # Scripts without spaces give each character and each pair; the pairs say more.
                 words += [word for word in found if len(word) > 1 or word.isascii()] or found
-        content = [any(map(is_content, forms_of(word))) for word in words]
+        content = [any(map(is_content, forms_of(word))) and language.fold(word) not in FOREIGN for word in words]
         start = 0
         while start < len(words):
             ends = range(min(start + LONGEST_COMPOUND, len(words)), start + 1, -1)
@@ -208,8 +221,7 @@ class Reader:
         """Not nonsense, and not another language's word for something that is never inferred."""
         if not self.lexicon or self.lexicon.is_nonsense(vector):
             return False
-        word, cosine = self.lexicon.nearest(vector, 1)[0]
-        return cosine < TRANSLATION_COSINE or not self.never.matches(word)
+        return not any(map(self.never.matches, self.lexicon.translations(vector)))
 
     def _term(self, piece: str, vector: np.ndarray | None, corrections: dict[str, str], infer: bool) -> Term:
         stack, never = self.stack, self.never
@@ -218,13 +230,13 @@ class Reader:
         readable = vector is not None and self._is_readable(vector)
         stand_in = corrections.get(language.fold(piece))
         if self.lexicon and vector is not None and readable:
-            word, cosine = self.lexicon.nearest(vector, 1)[0]
-            if cosine >= TRANSLATION_COSINE and self._is_known(word):
-                stand_in = word
+            subjects = filter(self.lexicon.is_subject, self.lexicon.translations(vector))
+            stand_in = next(filter(self._is_known, subjects), stand_in)
         if stand_in and not never.matches(stand_in):
             return Term(piece, Concept(stack, stand_in, never, infer=infer), stand_in=True)
         return Term(piece, Concept(stack, piece, never, infer=infer and (readable or vector is None), vector=vector))
 
 
 def _is_typo(piece: str, corrections: dict[str, str]) -> bool:
-    return len(piece) >= SURELY_A_TYPO_FROM and language.fold(piece) in corrections
+    typed = language.fold(piece)
+    return len(typed) >= SURELY_A_TYPO_FROM and typed in corrections and OSA.distance(typed, corrections[typed]) == 1

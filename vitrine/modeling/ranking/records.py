@@ -44,11 +44,6 @@ class Found(NamedTuple):
     rows: np.ndarray
     bits: np.ndarray
 
-    def dense(self, size: int) -> np.ndarray:
-        bits = np.zeros(size, np.uint16)
-        bits[self.rows] = self.bits
-        return bits
-
 
 @dataclass(frozen=True)
 class Records:

@@ -8,9 +8,11 @@ import numpy as np
 
 from vitrine.modeling.ranking.index import Index, Inferences
 from vitrine.modeling.ranking.knowledge import Knowledge
+from vitrine.modeling.ranking.pictures import LEAST_SCANNED_WIDTH
 from vitrine.modeling.ranking.records import Forms, Found
 from vitrine.modeling.ranking.senses import Mentions
 from vitrine.modeling.ranking.sightings import Sightings
+from vitrine.modeling.tree.observations import unit
 
 
 def joined(parts: Sequence[np.ndarray]) -> np.ndarray:
@@ -41,9 +43,6 @@ class Stack:
     def inferred(self, read: Callable[[Inferences], np.ndarray]) -> np.ndarray:
         return joined([read(index.inferences) for index in self.indexes if index.inferences])
 
-    def sighted(self, read: Callable[[Sightings], np.ndarray]) -> np.ndarray:
-        return joined([read(sightings) for sightings in self.sightings])
-
     def rows(self, read: Callable[[Index], np.ndarray]) -> np.ndarray:
         rows = joined([read(index) + offset for index, offset in self.parts()])
         return rows[self.alive[rows]]
@@ -51,6 +50,11 @@ class Stack:
     @cached_property
     def sightings(self) -> list[Sightings]:
         return [index.inferences.sightings for index in self.indexes if index.inferences and index.inferences.sightings]
+
+    @cached_property
+    def is_pruned(self) -> bool:
+        """Whether pictures are compared with a text only roughly at first."""
+        return any(part.pictures.is_pruned for part in self.sightings)
 
     @cached_property
     def ids(self) -> np.ndarray:
@@ -62,7 +66,7 @@ class Stack:
 
     @cached_property
     def clusters(self) -> np.ndarray:
-        return np.ascontiguousarray(self.inferred(lambda inferences: inferences.membership.best))
+        return self.inferred(lambda inferences: inferences.membership.best).astype(np.intp)
 
     @cached_property
     def cluster_sizes(self) -> np.ndarray:
@@ -75,8 +79,21 @@ class Stack:
         return int(rows[0]) if len(rows) else None
 
     def context(self, rows: np.ndarray) -> np.ndarray:
-        places = map(self.locate, rows.tolist())
-        return np.array([found.context[row] for number, row in places if (found := self.indexes[number].inferences)])
+        """A vector for each of a few works, close for those in one group that look alike and suggest the same tags."""
+        ascending, order = np.unique(rows, return_inverse=True)
+        found, clusters = list(self.at(ascending)), self.clusters[ascending]
+        parts = [
+            [part.learned[:, own].T for part, own in found],
+            [part.sightings.pictures.head[own, :LEAST_SCANNED_WIDTH] for part, own in found if part.sightings],
+            [clusters[:, None] == np.unique(clusters)],
+        ]
+        return np.hstack([unit(np.vstack(part, dtype=np.float32)) for part in parts if part])[order]
+
+    def at(self, rows: np.ndarray) -> Iterator[tuple[Inferences, np.ndarray]]:
+        """Ascending rows, as each index's own."""
+        for (index, offset), own in zip(self.parts(), np.split(rows, rows.searchsorted(self.offsets[1:])), strict=True):
+            if index.inferences:
+                yield index.inferences, own - offset
 
     def mentions(self, senses: Sequence[tuple[str, float]]) -> Mentions:
         found = [(index.senses.find(senses), offset) for index, offset in self.parts()]

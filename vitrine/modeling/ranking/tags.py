@@ -1,4 +1,4 @@
-"""The museum's own tags, learned from the works that have some."""
+"""The museum's own tags, and the works that teach them."""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
@@ -7,18 +7,16 @@ from typing import Self
 
 import numpy as np
 
-from vitrine.modeling.bundle import Bundle, nest, unnest
+from vitrine.modeling.bundle import Bundle
 from vitrine.modeling.corpus import Corpus
-from vitrine.modeling.ranking.sightings import MAX_CELLS
+from vitrine.modeling.ranking.blocks import MAX_CELLS
 from vitrine.modeling.ranking.values import tag_key
-from vitrine.modeling.ridge import Ridge
 
 MAX_TAGS = 1500
 MAX_TEACHERS = 12_000
 # A rarer tag is still searched for, like any other word.
 MIN_HOLDERS = 3
-PENALTY = 1.5
-STEPS = 24
+STEPS = 24  # in a unit of a learned score, as stored
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,10 @@ class Tags:
     def columns(self) -> dict[str, int]:
         return {tag_key(name): column for column, name in enumerate(self.names)}
 
+    @property
+    def shares(self) -> np.ndarray:
+        return self.holders / max(len(self.teachers), 1)
+
     def held_by(self, documents: Corpus) -> np.ndarray:
         """(documents, tags), true where the catalogue has the tag."""
         held = np.zeros((len(documents), len(self.names)), bool)
@@ -55,44 +57,5 @@ class Tags:
             row[[self.columns[key] for key in map(tag_key, document.tags) if key in self.columns]] = True
         return held
 
-    def evidence(self, learned: np.ndarray, columns: int | slice) -> dict[str, np.ndarray]:
-        """A learner's scores for these tags as evidence: those from many examples can be weighed differently."""
-        holders = self.holders[columns]
-        prior = np.log((holders + 0.5) / (len(self.teachers) - holders + 0.5)) + 4
-        return {"learned": learned, "well_learned": learned * (holders / (holders + 10)), "prior": prior}
-
     def to_bundle(self) -> Bundle:
         return {"names": self.names, "holders": self.holders, "teachers": self.teachers, "taught": self.taught}
-
-
-@dataclass(frozen=True)
-class Learner:
-    """Ridge regression onto tags. Its scores are standard deviations above the usual, with the far tail drawn in."""
-
-    ridge: Ridge
-
-    @classmethod
-    def fit(cls, features: np.ndarray, held: np.ndarray) -> tuple[Self, np.ndarray]:
-        """Also each row's scores from a learner that never saw it."""
-        # With few rows, regress within their span: it gives the same weights at far less cost.
-        span = np.linalg.qr(features.T)[0] if 3 * len(features) < features.shape[1] else None
-        ridge, left_out = Ridge.fit(features if span is None else features @ span, held, PENALTY)
-        mean = left_out.sum(0) / max(len(held), 1)
-        spread = np.sqrt(((left_out - mean) ** 2).sum(0) / max(len(held), 1)) + 1e-3
-        weights = ridge.weights if span is None else span @ ridge.weights
-        return cls(Ridge(weights / spread, (ridge.intercept - mean) / spread)), np.arcsinh((left_out - mean) / spread)
-
-    def __call__(self, features: np.ndarray) -> np.ndarray:
-        return np.arcsinh(self.ridge.predict(features))
-
-    def to_bundle(self, name: str) -> Bundle:
-        return nest(name, self.ridge.to_bundle())
-
-    @classmethod
-    def from_bundle(cls, bundle: Bundle, name: str) -> Self:
-        return cls(Ridge.from_bundle(unnest(name, bundle)))
-
-
-def stored(scores: np.ndarray) -> np.ndarray:
-    """Scores (works, tags) as the bytes that an index keeps: (tags, works)."""
-    return (scores.T * STEPS).round().clip(-127, 127).astype(np.int8)

@@ -1,20 +1,20 @@
 """How much each kind of evidence counts: a logistic model, fitted on held-out works and shrunk to shipped values."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, log_expit
 
+from vitrine.modeling.ranking.evidence import Evidence, Sparse
+
 Weights = dict[str, float]
-# One number for each work, or one for all. Evidence that is left out is zero.
-Evidences = Mapping[str, np.ndarray | float]
 
 BASE = "base"
-# Made by `python -m benchmarks.search --defaults`, for collections with and without the encoder.
-DEFAULTS: dict[str, dict[str, Weights]] = json.loads(Path(__file__).with_name("default_weights.json").read_bytes())
+# Made by `python -m benchmarks.mixture --defaults`, for collections with and without the encoder.
+DEFAULTS_FILE = Path(__file__).with_name("default_weights.json")
+DEFAULTS: dict[str, dict[str, Weights]] = json.loads(DEFAULTS_FILE.read_bytes())
 # The shipped weights count about as much as a hundred tagged works.
 SHRINKAGE = 8.0
 MAX_STEPS = 25
@@ -32,18 +32,26 @@ def defaults(encoder: bool) -> dict[str, Weights]:
     return DEFAULTS["encoder" if encoder else "plain"]
 
 
-def log_odds(weights: Weights, evidence: Evidences, shape: int | tuple[int, ...]) -> np.ndarray:
-    terms = [(np.float32(weights[name]), value) for name, value in evidence.items() if weights.get(name)]
-    total = np.full(shape, weights[BASE] + sum(w * value for w, value in terms if not np.ndim(value)), np.float32)
-    for weight, value in terms:
-        if np.ndim(value):
+def log_odds(weights: Weights, evidence: Evidence, shape: int | tuple[int, ...]) -> np.ndarray:
+    total, constant = np.zeros(shape, np.float32), weights[BASE]
+    for name, value in evidence.items():
+        if not (weight := np.float32(weights.get(name, 0))):
+            continue
+        if isinstance(value, Sparse):
+            total[value.rows] += weight * value.values
+        elif np.ndim(value):
             total += weight * value
+        else:
+            constant += float(weight * value)
+    total += constant
     return total
 
 
 def chance(odds: np.ndarray) -> np.ndarray:
     """The logistic function, several times faster than SciPy's on single precision."""
-    return 1 / (1 + np.exp(-odds.clip(-30, 30)))
+    odds = np.exp(odds.clip(-30, 30))
+    odds /= odds + 1
+    return odds
 
 
 def fit(examples: list[Examples], prior: Weights) -> Weights:

@@ -1,5 +1,6 @@
 """What the records themselves say about a word: where it stands, and which related words stand in for it."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from vitrine.modeling.language.sensitive import NeverInferred
 from vitrine.modeling.ranking.dictionary import in_dictionary, widened
+from vitrine.modeling.ranking.evidence import Sparse
 from vitrine.modeling.ranking.records import BIT, Forms, Found, fields_in, forms_of, is_content
 from vitrine.modeling.ranking.stack import Stack
 
@@ -63,13 +65,17 @@ class Literal:
         }
 
     @cached_property
-    def chances(self) -> np.ndarray:
-        """For every work, the chance that its record has what was meant."""
+    def matches(self) -> Sparse:
+        """For the works that have it, the chance that it is what was meant."""
         matched = np.zeros(len(self.found.rows), np.float32)
         for field in sorted(self.trusts, key=self.trusts.__getitem__):
             matched[self._inside[field]] = self.trusts[field]
+        return Sparse(self.found.rows, matched)
+
+    @cached_property
+    def chances(self) -> np.ndarray:
         chances = np.zeros(self.stack.size, np.float32)
-        chances[self.found.rows] = matched
+        chances[self.matches.rows] = self.matches.values
         return chances
 
     @cached_property
@@ -78,16 +84,14 @@ class Literal:
         pull = sum(self._pulls.get(field, 0) for field in SUBJECT_FIELDS) + 3 * in_dictionary(" ".join(self.forms))
         return self._usual(pull, 0.02) if self._pulls else 1.0
 
-    @cached_property
-    def bits(self) -> np.ndarray:
-        return self.found.dense(self.stack.size)
+    def evidence(self) -> dict[str, Sparse]:
+        found = {name: masked(self.found, bits).rows for name, bits in EVIDENCE_FIELDS.items()}
+        return {name: Sparse(rows, np.ones(len(rows), np.float32)) for name, rows in found.items() if len(rows)}
 
-    def evidence(self) -> dict[str, np.ndarray]:
-        present = any_of(self.found.bits)
-        return {name: self.bits & bits > 0 for name, bits in EVIDENCE_FIELDS.items() if present & bits}
-
-    def fields(self, row: int) -> list[str]:
-        return sorted(fields_in(int(self.bits[row])), key=lambda field: -self.trusts[field])
+    def fields(self, rows: np.ndarray) -> list[list[str]]:
+        """Where each of these works has it, the most trusted field first."""
+        found = Sparse(*self.found).at(rows).astype(int).tolist()
+        return [sorted(fields_in(bits), key=lambda field: -self.trusts[field]) for bits in found]
 
     def _usual(self, pull: float, least: float) -> float:
         return min(max(3 * pull / max(self._pulls.values()), least), 1.0)
@@ -107,7 +111,8 @@ class Related:
         self.stack, self.literal, self.never = literal.stack, literal, never
         senses, synonyms = widened(text, never)
         mentions = self.stack.mentions(senses)
-        self.mentions = type(mentions)(*(column[mentions.bits & literal.visible > 0] for column in mentions))
+        visible = mentions.bits & literal.visible > 0
+        self.mentions = mentions if visible.all() else type(mentions)(*(column[visible] for column in mentions))
         self.relatives = [
             Relative(evidence, word, weight, found)
             for evidence, words in (("synonym", [*synonyms, *self._same_stem()]), ("kindred", kindred))
@@ -119,25 +124,31 @@ class Related:
         self.parts = [Literal(self.stack, (form,), literal.visible) for form in dict.fromkeys(content)]
 
     @cached_property
-    def evidence(self) -> dict[str, np.ndarray]:
-        """Zero where the phrase itself describes the work, since that says it all."""
-        sources = [(relative.evidence, relative.found.rows, np.float32(relative.weight)) for relative in self.relatives]
+    def evidence(self) -> dict[str, Sparse]:
+        """None where the phrase itself describes the work, since that says it all."""
+        sources: dict[str, list[tuple[np.ndarray, np.ndarray | float]]] = defaultdict(list)
+        for relative in self.relatives:
+            sources[relative.evidence].append((relative.found.rows, relative.weight))
         for name, chosen in (("synonym", self.mentions.depths == 0), ("kind", self.mentions.depths > 0)):
-            sources.append((name, self.mentions.rows[chosen], self.mentions.weights[chosen]))
-        evidence: dict[str, np.ndarray] = {}
-        for name, rows, weights in sources:
-            if len(rows):
-                np.maximum.at(evidence.setdefault(name, np.zeros(self.stack.size, np.float32)), rows, weights)
+            if chosen.any():
+                sources[name].append((self.mentions.rows[chosen], self.mentions.weights[chosen]))
+        evidence = {name: Sparse.strongest(parts, self.stack.size) for name, parts in sources.items()}
         if len(self.parts) > 1:
-            evidence["partial"] = np.mean([part.bits & NAMING > 0 for part in self.parts], axis=0, dtype=np.float32)
-        for values in evidence.values():
-            values[masked(self.literal.found, SUBJECT).rows] = 0
-        return evidence
+            named = np.concatenate([masked(part.found, NAMING).rows for part in self.parts])
+            rows, counts = np.unique(named, return_counts=True)
+            evidence["partial"] = Sparse(rows, counts.astype(np.float32) / len(self.parts))
+        described = np.zeros(self.stack.size, bool)
+        described[masked(self.literal.found, SUBJECT).rows] = True
+        evidence = {name: found.where(~described[found.rows]) for name, found in evidence.items()}
+        return {name: found for name, found in evidence.items() if len(found.rows)}
 
     @cached_property
-    def scattered(self) -> np.ndarray | None:
+    def scattered(self) -> Sparse | None:
         """The chance for works that have all of a phrase's words, though not in a row."""
-        return SCATTERED * np.prod([part.chances for part in self.parts], axis=0) if len(self.parts) > 1 else None
+        if len(self.parts) < 2:
+            return None
+        rows = min((part.found.rows for part in self.parts), key=len)
+        return Sparse(rows, np.float32(SCATTERED) * np.prod([part.chances[rows] for part in self.parts], axis=0))
 
     def best(self, rows: np.ndarray) -> dict[int, tuple[str, str]]:
         """For those of the rows that have a related word: the strongest, and its field."""
