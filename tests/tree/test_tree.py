@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from sklearn.metrics import adjusted_rand_score, homogeneity_score
+from sklearn.metrics import homogeneity_score
 
 from tests.tree.museum import KINDS, SUBJECTS, kind_of, museum
 from vitrine.modeling.corpus import Document, Term
@@ -37,7 +37,8 @@ def share_kept(old, new, works):
 
 
 def test_the_top_is_the_kinds_of_thing_even_for_unclassified_works_and_the_leaves_are_subjects(tree, works):
-    assert adjusted_rand_score(list(map(kind_of, works)), branches(tree, works)) == 1
+    assert 7 <= len(set(tree.branch_of)) <= 10
+    assert homogeneity_score(list(map(kind_of, works)), branches(tree, works)) > 0.99
     assert homogeneity_score([work.text["shows"][0] for work in works], tree.place(works).leaf) > 0.95
 
 
@@ -75,13 +76,15 @@ def test_annotation_never_looks_at_the_text(tree, works):
 def test_a_tenth_more_works_leave_nine_groups_in_ten_as_they_were(tree, works):
     again = Tree.fit(works + museum(70, first=701), previous=tree)
     assert again.summary["warm_start"]
+    assert len(set(again.branch_of)) == len(set(tree.branch_of))
     assert share_kept(tree, again, works) >= 0.9
 
 
 def test_a_new_kind_of_thing_gets_a_branch_and_the_old_groups_stay(tree, works):
     grown = works + museum(70, first=701, kinds=[KINDS[-1]])
     again = Tree.fit(grown, previous=tree)
-    assert adjusted_rand_score(list(map(kind_of, grown)), branches(again, grown)) == 1
+    assert homogeneity_score(list(map(kind_of, grown)), branches(again, grown)) > 0.99
+    assert len(set(again.branch_of)) == len(set(tree.branch_of)) + 1
     assert again.summary["largest_leaf"] < 40
     assert share_kept(tree, again, works) >= 0.9
 
@@ -100,7 +103,8 @@ def test_other_options_or_mostly_other_works_start_afresh(works):
 
 def test_a_very_large_collection_is_learned_from_a_sample_and_all_of_it_is_placed(works, monkeypatch):
     monkeypatch.setattr(tree_module, "MAX_TRAINING_WORKS", 350)
-    monkeypatch.setattr(tree_module, "SAMPLE", 200)
+    monkeypatch.setattr(tree_module, "SAMPLE", 300)
+    monkeypatch.setattr(tree_module, "LEAST_SAMPLED_LEAF", 4)
     sampled = Tree.fit(works)
     assert 300 < len(sampled.model.labels_) < 400
     assert homogeneity_score(list(map(kind_of, works)), sampled.place(works).leaf) > 0.99

@@ -91,9 +91,11 @@ class Guesses:
         np.put_along_axis(given, best, True, axis=1)
         holders = held.sum(0)
         scored = np.flatnonzero((holders >= MIN_HOLDERS) & (holders < len(held)))
+        scored = scored[np.argsort(-holders[scored], kind="stable")]
+        labels, keys = ([names[n] for n in columns[scored]] for names in (self.tree.word_labels, self.tree.vocabulary))
         return [
-            {"word": self.tree.word_labels[columns[n]]} | _word_scores(held[:, n], given[:, n], chances[:, n])
-            for n in scored[np.argsort(-holders[scored], kind="stable")]
+            {"word": label if labels.count(label) == 1 else key} | _word_scores(held[:, n], given[:, n], chances[:, n])
+            for n, label, key in zip(scored, labels, keys, strict=True)
         ]
 
 

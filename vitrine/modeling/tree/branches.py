@@ -12,9 +12,10 @@ LEEWAY = 0.25
 # No branch holds less than this share of what an even split would give it.
 LEAST_SHARE = 0.15
 MOST_ADDED = 3
+MOST_BRANCHES = 16
 # A new work is a stray when it lies further from its branch than this share of the old works do.
 STRAY = 0.8
-# A new branch must bring enough works closer by this share of the squared gap between the two closest branches.
+# A new branch must bring enough works closer by this share of the squared gap between neighbouring branches.
 GAIN = 0.5
 
 
@@ -39,9 +40,10 @@ def added(
     """Centres for groups of `new` works that fit no branch, as when a museum adds its photographs."""
     least, found, far = _least(points, len(branches), sizes), branches, _distances(points, branches)
     strays = points[new & (far > np.quantile(far[~new], STRAY))]
-    if len(branches) > 1 and len(strays) >= least:
-        gap = min(_distances(branches[row : row + 1], branches[:row])[0] for row in range(1, len(branches)))
-        for centre in centres.agglomerate(strays, MOST_ADDED, rng):
+    if 1 < len(branches) < MOST_BRANCHES and len(strays) >= least:
+        gap = np.median([_distances(branches[[row]], np.delete(branches, row, 0)) for row in range(len(branches))])
+        # The mean of them all comes first, so that one new kind doesn't become several branches.
+        for centre in [strays.mean(0), *centres.agglomerate(strays, MOST_ADDED, rng)]:
             gains = _distances(points[new], found) - _distances(points[new], centre[None])
             if np.count_nonzero(gains > GAIN * gap) >= least:
                 found = np.vstack([found, centre])

@@ -25,7 +25,7 @@ class HierarchicalMixture(Settings):
 
     parameters_: the tree and all its distributions.
     labels_: the cluster of each training work.
-    history_: the mean log likelihood of a work at each pass.
+    history_: the mean log likelihood of a work at each pass; with `scaling="subsets"`, of those it holds out.
     """
 
     def fit(

@@ -31,7 +31,7 @@ TOP_LOOK_WEIGHT = 1.2
 TOP_WORDS_WEIGHT = 0.7
 TOP_PRECISION = 20.0
 # Works of different branches lie this much further apart, so that finer groups don't reach across branches.
-BRANCH_WEIGHT = 0.5
+BRANCH_WEIGHT = 0.6
 
 
 class Batch(NamedTuple):

@@ -52,6 +52,8 @@ class Training:
             self.parameters, self.best = self.shaper.extinguish(self.parameters, start.clusters)
         if not finished:
             self._grow()
+        elif self.settings.shape == "data":
+            self.parameters, self.best = self.shaper.split_dumps(self.parameters, self.best)
         self._settle()
         if finished:
             # More passes would move works away from the groups that their curators know.
@@ -91,24 +93,29 @@ class Training:
             last = likelihood
 
     def _rounds(self) -> None:
-        """Each round trains on a random subset until the likelihood of other works drops."""
+        """Each round trains on a random subset until the likelihood of works that are in no subset drops."""
+        order, size = self.rng.permutation(len(self.works)), max(int(SUBSET_SHARE * len(self.works)), 1)
+        count = min(size // 4, MAX_HELD_OUT)
+        held_out, pool = self.works[order[: max(count, 1)]], order[count:]
         for _ in range(ROUNDS):
-            order = self.rng.permutation(len(self.works))
-            size = max(int(SUBSET_SHARE * len(order)), 1)
-            subset = Shards(self.works[np.sort(order[:size])], self.settings, self.shards.map_shards)
-            held_out = self.works[order[-min(size // 4 + 1, MAX_HELD_OUT) :]]
+            subset = Shards(
+                self.works[np.sort(self.rng.permutation(pool)[:size])], self.settings, self.shards.map_shards
+            )
             last = -np.inf
             for _ in range(self.settings.max_passes):
                 parameters = subset.step(self.parameters).parameters
                 likelihood = float(Membership.of(parameters, self.settings, held_out).log_likelihood.mean())
-                if likelihood < last:
+                if likelihood < last + self.settings.tolerance:
                     break
                 self.parameters, last = parameters, likelihood
                 self._report(likelihood)
+        self.parameters = self.shards.step(self.parameters).parameters
 
     def _reshape(self) -> None:
         if self.settings.shape == "data":
-            self._passes(PASSES_BETWEEN_CHANGES)
+            for number in range(PASSES_BETWEEN_CHANGES):
+                self.progress("Shaping the tree", number, PASSES_BETWEEN_CHANGES)
+                self.parameters, _, self.best = self.shards.step(self.parameters)
             pruned = self.shaper.extinguish(self.parameters, self.best)
             self.parameters, self.best = self.shaper.split_dumps(*self.shaper.merge_twins(*pruned))
             self._settle()
@@ -129,5 +136,7 @@ class Training:
 
     def _report(self, likelihood: float) -> None:
         self.history.append(likelihood)
-        done, expected = len(self.history), self.settings.max_passes + PASSES_BETWEEN_CHANGES
-        self.progress("Fitting the tree", done, max(expected, done), log_likelihood=likelihood)
+        expected = ROUNDS if self.settings.scaling == "subsets" else self.settings.max_passes
+        self.progress(
+            "Fitting the tree", len(self.history), max(expected, len(self.history)), log_likelihood=likelihood
+        )

@@ -23,12 +23,13 @@ from vitrine.modeling.tree.settings import Settings
 from vitrine.modeling.tree.shape import Sizes
 from vitrine.modeling.tree.shards import MapShards, map_here
 from vitrine.modeling.tree.summary import Summary, divide, summarise
+from vitrine.modeling.tree.topology import Topology
 from vitrine.modeling.tree.training import Start
 from vitrine.modeling.tree.viewer import Viewer
 
 # Measured on held-out works; docs/model.md says how.
 WEIGHTS: dict[str, Any] = {"word_weight": 0.3, "region_weight": 0.1, "vector_precision": 150.0}
-# Further passes go on raising the likelihood a little, and change no score.
+# At most, in a round. Further passes fit the training works better and held-out works no better.
 PASSES = 5
 MAX_WORDS = 8000
 # The vocabulary and the works' vectors are learned from this many works.
@@ -81,19 +82,18 @@ class Tree:
 
         new = np.array([previous is None or document.id > previous.newest for document in training])
         if previous is not None and previous._suits(options, len(corpus), new):
-            clusters = previous.place(training).membership.best
-            known = ~new[sampled]
-            old = branches.of_groups(points[known], previous.branch_of[clusters[sampled][known]])
-            added = branches.added(old, points, ~known, sizes, rng)
-            reader = reader.with_branches(np.vstack([old, added]))
-            works = reader.read(training)
-            fresh = reader.guide.branch_of(works.vectors) - len(old)
-            clusters = np.where(fresh >= 0, len(previous.leaves) + fresh, clusters)
-            start = Start(np.append(previous.parents, np.zeros(len(added), int)), clusters, finished=True)
+            clusters, known = previous.place(training).membership.best, ~new[sampled]
+            kept = branches.of_groups(points[known], previous.branch_of[clusters[sampled][known]])
+            parents, added = previous.parents, branches.added(kept, points, ~known, sizes, rng)
         else:
-            reader = reader.with_branches(branches.chosen(points, sizes, model, rng))
-            works = reader.read(training)
-            start = Start(np.array([-1] + [0] * len(reader.guide.branches)), reader.guide.branch_of(works.vectors))
+            clusters, kept = np.zeros(len(training), int), points[:0]
+            parents, added = np.array([-1]), branches.chosen(points, sizes, model, rng)
+        reader = reader.with_branches(np.vstack([kept, added]))
+        works = reader.read(training)
+        # Each added branch begins as one leaf below the root.
+        parents = np.append(parents, np.zeros(len(added), int))
+        first, fresh = len(Topology(parents).leaves) - len(added), reader.guide.branch_of(works.vectors) - len(kept)
+        start = Start(parents, np.where(fresh >= 0, first + fresh, clusters), finished=len(kept) > 0)
         model.fit(works, start=start, progress=progress, map_shards=map_shards or map_here)
 
         progress("Scoring the tree", 0, 1)
