@@ -21,7 +21,7 @@ from vitrine.modeling.vectors import encoding_width, image_vectors
 LOOK_FEATURES = 256
 LOOK_DIMENSIONS = 64
 # The length of each part beside the subjects', which is about one.
-LOOK_WEIGHT = 0.4
+LOOK_WEIGHT = 0.6
 WORDS_WEIGHT = 0.3
 REGIONS_WEIGHT = 0.3
 KIND_WEIGHT = 0.2

@@ -18,6 +18,7 @@ from vitrine.modeling.tree.topology import Topology
 LARGEST_TYPICAL_LEAF = 50
 # A leaf of this many times the typical size is split.
 DUMP = 2.5
+SPREAD_POWER = 1.5
 # Levels of up to this many groups exchange works across parents as they are made; finer ones leave that to EM.
 MAX_GROUPS_REFINED = 512
 
@@ -108,8 +109,8 @@ class Shaper:
         """Add a level by splitting the leaves of the level above."""
         draft = Draft(parameters, best)
         leaves = [leaf for leaf in draft.members if draft.depths[leaf] == level - 1]
-        sizes = np.array([len(draft.members[leaf]) for leaf in leaves])
-        for leaf, most in zip(leaves, self._allowances(sizes, level, len(draft.members)), strict=True):
+        allowances = self._allowances([draft.members[leaf] for leaf in leaves], level, len(draft.members))
+        for leaf, most in zip(leaves, allowances, strict=True):
             self._split(draft, leaf, most)
         parameters, best = draft.finish()
         if (clusters := len(parameters.priors)) > MAX_GROUPS_REFINED:
@@ -118,14 +119,21 @@ class Shaper:
         means = centres.refine(points, centres.centres_of(self.sketches, best, clusters))
         return self.extinguish(parameters, centres.nearest(self.sketches, means))
 
-    def _allowances(self, sizes: np.ndarray, level: int, groups: int) -> np.ndarray:
-        """The most children that each leaf may get: the level's budget, shared in proportion to size."""
+    def _allowances(self, leaves: list[np.ndarray], level: int, groups: int) -> np.ndarray:
+        """The most children that each of these leaves, given by its works, may get: its share of the level's budget."""
         branching, typical = self.settings.branching, self.sizes.typical
+        sizes = np.array([len(members) for members in leaves], int)
         if self.settings.shape == "fixed":
             return np.minimum(branching, sizes // self.sizes.least)
         # Sainte-Laguë's rule: the works for each child, were the leaf to get a second, a third, …
         claims = sizes[:, None] / np.arange(1.5, 2 * branching)
         claims[claims < 0.75 * typical] = 0
+        if level == 2 < self.sizes.depth:
+            # Paintings of every subject need more groups than as many halberds.
+            spreads = np.array(
+                [self.sketches[members[:: len(members) // centres.SAMPLE + 1]].var(0).sum() for members in leaves]
+            )
+            claims *= (spreads[:, None] + 1e-6) ** SPREAD_POWER
         claims[sizes >= 2 * typical, 0] = np.inf
         granted = np.argsort(-claims, axis=None, kind="stable")[: max(round(self.sizes.groups[level - 1]) - groups, 0)]
         return 1 + np.bincount(granted[claims.ravel()[granted] > 0] // claims.shape[1], minlength=len(sizes))
