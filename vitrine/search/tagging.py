@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # Below this, a curator would reject three suggestions for each one accepted.
 LEAST_CONFIDENCE = 0.25
+# Chances are calibrated on the works that taught the tags, and ran a few points high on others: they take this power.
+CAUTION = 1.2
 
 
 class Waiting(NamedTuple):
@@ -132,7 +134,7 @@ def _suggested(snapshot: "Snapshot") -> Waiting:
     rows, tags, chances = map(
         np.concatenate, zip((row_now[likely.rows], likely.tags, likely.chances), *parts, strict=True)
     )
-    return Waiting(rows[rows >= 0], tags[rows >= 0], chances[rows >= 0])
+    return Waiting(rows[rows >= 0], tags[rows >= 0], chances[rows >= 0] ** CAUTION)
 
 
 def _undecided(snapshot: "Snapshot", suggested: Waiting) -> Waiting:
