@@ -11,6 +11,7 @@ from vitrine.collection.importing import values
 from vitrine.collection.models import ImportProblem, ImportRun, PublicColumn
 
 COUNTS = ("created", "updated", "unchanged", "unpublished", "capped", "hidden", "rejected_count", "warning_count")
+# Of each kind, so that new works don't crowd out the updates.
 CHANGES_SHOWN = 50
 PROBLEMS_SHOWN = 1000
 EXCERPT_LENGTH = 200
@@ -40,7 +41,7 @@ class Report:
 
     def count(self, action: str, state: dict[str, Any], changed: dict[str, Any]) -> None:
         self.counts[action] += 1
-        if action != "unchanged" and len(self.changes) < CHANGES_SHOWN:
+        if action != "unchanged" and self.counts[action] <= CHANGES_SHOWN:
             fields = {name: _excerpts(state[name], value) for name, value in changed.items()} if state["id"] else {}
             title = changed.get("title", state["title"])[:EXCERPT_LENGTH]
             self.changes.append({"id": state["identifier"], "title": title, "action": action, "fields": fields})
