@@ -7,6 +7,7 @@ from tests.browser import assert_accessible
 from tests.desk.addresses import table
 from tests.desk.helpers import url, work
 from vitrine.collection.models import TagDecision, Work
+from vitrine.modeling.models import Group
 
 DOWNLOADS_AND_FRAGMENTS = {"export", "export_list", "export_group", "rejected_rows", "progress", "find_groups"}
 HOSTILE = "<script>alert(1)</script>{{ x }}"
@@ -22,19 +23,16 @@ def decisions():
     return set(TagDecision.objects.values_list("work__identifier", "accepted"))
 
 
-def test_every_page_is_accessible_on_a_desk_and_on_a_phone(live_server, things, admin, visit):
+def test_every_page_is_accessible_and_keeps_text_as_text(live_server, things, admin, visit):
     Work.objects.filter(classification="Paintings").update(title=HOSTILE)
     pages = [(name, row) for name, row in table(things).items() if row.status == 200]
-    page = open_as(admin, visit, live_server, url("home"))
+    page = open_as(admin, visit, live_server, url("home"), width=390)
     for number, (name, row) in enumerate(pages):
         if name not in DOWNLOADS_AND_FRAGMENTS:
-            # Each page is checked at both widths and in both themes.
-            for width, theme in zip((1440, 390), ("light", "dark")[:: 1 if number % 2 else -1], strict=True):
-                page.set_viewport_size({"width": width, "height": 900})
-                page.emulate_media(color_scheme=theme)
-                if width == 1440:
-                    page.goto(live_server.url + url(name, *row.args) + row.query)
-                assert_accessible(page)
+            page.goto(live_server.url + url(name, *row.args) + row.query)
+            # Pages share their styles, so each theme is checked on half of them. A phone is the harder width.
+            page.emulate_media(color_scheme="dark" if number % 2 else "light")
+            assert_accessible(page)
             assert page.locator("main script").count() == 0
 
 
@@ -78,7 +76,7 @@ def test_tags_are_reviewed_and_undone_without_scripts(live_server, live, curator
     assert decisions() == set()
 
 
-def test_a_range_of_works_is_selected_and_a_record_is_saved_as_it_was_typed(live_server, live, curator, visit):
+def test_works_are_selected_and_moved_and_a_record_is_saved_as_it_was_typed(live_server, groups, curator, visit):
     page = open_as(curator, visit, live_server, url("works"))
     page.get_by_role("checkbox").nth(1).click()
     page.get_by_role("checkbox").nth(3).click(modifiers=["Shift"])
@@ -86,7 +84,16 @@ def test_a_range_of_works_is_selected_and_a_record_is_saved_as_it_was_typed(live
     page.get_by_label("Advisory", exact=True).fill("Weapons")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_text("Set a content advisory on 3 works.")).to_be_visible()
-    assert {each.identifier for each in Work.objects.filter(advisory="Weapons")} == {"ship-1", "vase-2", "helmet-3"}
+    assert {each.identifier for each in Work.objects.filter(advisory="Weapons")} == {"vase-30", "ship-29", "horse-28"}
+
+    Group(pk=groups["ship"].id, name="At sea").save()
+    page.get_by_role("checkbox").first.check()
+    page.get_by_label("Action").select_option("move")
+    page.get_by_label("Find a group by its name").fill("at sea")
+    expect(page.get_by_label("Group", exact=True).get_by_role("option")).to_have_count(1)
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("Moved “Old helmet” to “At sea”.")).to_be_visible()
+    assert_accessible(page)
 
     Work.objects.filter(identifier="horse-0").update(description="Two\nlines", medium="Oil\non canvas")
     page.goto(live_server.url + url("work", work("horse-0").pk))

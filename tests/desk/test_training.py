@@ -49,14 +49,26 @@ def test_the_policy_is_saved_within_bounds(admin):
 
 
 def test_progress_shows_the_stage_the_time_left_and_the_curve(admin):
-    began = timezone.now() - timedelta(hours=1, seconds=5)
+    began = timezone.now() - timedelta(hours=1, seconds=1)
     figures = {"log_likelihood": [-30.0, None, -20.0, -10.0]}
     job = Job.objects.create(
         kind="refresh", state="running", stage="Fitting", stage_started_at=began, done=3, total=6, figures=figures
     )
     panel = admin.get(url("progress", job.pk)).text
-    for part in ("Fitting", "3 of 6", "About 1 h 0 min left", 'points="70.0,186.0 350.0,100.0 630.0,14.0 "'):
+    for part in (
+        "Fitting",
+        "3 of 6",
+        "About 1 h 0 min left in this stage",
+        'points="70.0,186.0 350.0,100.0 630.0,14.0 "',
+    ):
         assert part in panel
+
+    stages = [["Reading", 5], ["Fitting", 9], ["Naming", 3600], ["Saving", 120]]
+    Job.objects.create(kind="refresh", state="done", result={"skipped": False}, stages=stages)
+    Job.objects.filter(pk=job.pk).update(stages=[["Reading", 65]])
+    panel = admin.get(url("progress", job.pk)).text
+    assert "About 2 h 2 min left<" in panel
+    assert ("Reading" in panel, "1 min 5 s" in panel, "Naming" in panel) == (True, True, False)
 
 
 def test_a_flat_or_short_curve_can_be_drawn():

@@ -9,6 +9,7 @@ from vitrine.collection.importing.options import Options
 from vitrine.collection.importing.running import import_source
 from vitrine.collection.models import TagDecision, Work
 from vitrine.desk.models import Change
+from vitrine.desk.showing import PER_PAGE
 from vitrine.desk.views.bulk import EDITS
 
 
@@ -147,6 +148,13 @@ def test_a_list_that_was_read_once_follows_every_change(curator, transactional_d
     make_work(image=None, title="D")
     page = curator.get(url("works"), {"show": "no_tags"}).context
     assert ([work.title for work in page["works"]], page["page"].paginator.count) == (["D", "C"], 2)
+
+
+def test_a_list_neither_holds_nor_asks_for_more_than_its_page(curator, django_assert_max_num_queries):
+    Work.objects.bulk_create(Work(identifier=f"w{number}", title=f"Bowl {number}.") for number in range(PER_PAGE + 1))
+    with django_assert_max_num_queries(8):
+        page = curator.get(url("works")).text
+    assert ("Bowl 1." in page, "Bowl 0." in page) == (True, False)
 
 
 def test_an_image_in_copyright_waits_until_any_decision_is_made(curator):

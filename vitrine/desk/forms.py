@@ -58,6 +58,7 @@ class LinesField(forms.CharField):
 
 
 class WorksField(forms.ModelMultipleChoiceField):
+    widget = forms.MultipleHiddenInput
     default_error_messages = {
         "required": _("Select at least one work first."),
         "invalid_choice": _("One of those works has been removed."),

@@ -38,6 +38,8 @@ def differences(form: forms.BaseForm) -> list[str]:
 def shown(value: Any) -> str:
     if isinstance(value, bool):
         return _("yes") if value else _("no")
+    if isinstance(value, dict):
+        value = [f"{name}: {cell}" for name, cell in value.items()]
     if value is None or value in ("", []):
         return _("(empty)")
     return "; ".join(map(str, value)) if isinstance(value, list) else str(value)

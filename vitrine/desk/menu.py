@@ -27,7 +27,7 @@ SECTIONS = [
     Section(_("Desk"), {"home": _("Desk")}),
     Section(
         _("Groups"),
-        {"tree": _("Tree"), "outline": _("Name groups"), "unmatched": _("Unmatched after retraining")},
+        {"tree": _("Tree"), "outline": _("Name groups"), "unmatched": _("Unmatched")},
         {"group": "tree"},
     ),
     Section(
@@ -39,9 +39,9 @@ SECTIONS = [
         _("Works"),
         {
             "works": _("Records"),
-            "duplicates": _("Near duplicates"),
-            "misfits": _("Text doesn’t fit picture"),
-            "empty_searches": _("Searches that found nothing"),
+            "duplicates": _("Duplicates"),
+            "misfits": _("Misfits"),
+            "empty_searches": _("Empty searches"),
         },
         {"work": "works"},
     ),

@@ -50,7 +50,7 @@ def source_name(source: str) -> str:
 
 @register.filter
 def percent(share: Any) -> str:
-    return _("%d%%") % round(100 * share)
+    return _("under 1%") if 0 < share < 0.005 else _("%d%%") % round(100 * share)
 
 
 @register.filter

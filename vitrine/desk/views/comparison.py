@@ -99,7 +99,8 @@ def _scores(old: ModelVersion, new: ModelVersion) -> dict[str, Any]:
         verdict = "worse"
     else:
         verdict = "better" if "better" in verdicts else "same" if scores else "unknown"
-    return {"scores": scores, "verdict": verdict}
+    precisions = [each.summary["ranker"].get("tag_precision") for each in (old, new)]
+    return {"scores": scores, "verdict": verdict, "tag_precisions": None not in precisions and precisions}
 
 
 def _groups(old: ModelVersion, new: ModelVersion) -> dict[str, Any]:

@@ -1,5 +1,7 @@
 """The tree in detail, and what curators say of its groups."""
 
+from heapq import nlargest
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from django import forms
@@ -96,7 +98,8 @@ def _listed_works(request: Request, branch: "Branch") -> dict[str, Any]:
     chosen = request.GET.get("list", "")
     context: dict[str, Any] = {"lists": LISTS.items(), "list": chosen if chosen in LISTS else "all"}
     if chosen == "between":
-        torn = branch.between(PER_PAGE)
+        every = (each for part in branch.children or [branch] for each in part.between(PER_PAGE))
+        torn = nlargest(PER_PAGE, every, key=itemgetter(2))
         found = works_by_key(key for key, *_rest in torn)
         return context | {"rows": [(found[key], other, chance) for key, other, chance in torn if key in found]}
     keys: Any = branch.members()

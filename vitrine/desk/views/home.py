@@ -38,7 +38,7 @@ def home(request: Request) -> HttpResponse:
     ]
     context = {
         "total": Work.objects.count(),
-        "waiting": waiting,
+        "waiting": [(count, *rest) for count, *rest in waiting if count],
         "unmatched": succession.unmatched(live).count() if live else 0,
         "tiles": tiles(tops, lambda group_id: reverse("desk:group", args=[group_id])),
         "live": live,

@@ -14,6 +14,7 @@ from vitrine.desk import log, plots
 from vitrine.desk.access import Refusal, Request, admin, back, curator
 from vitrine.jobs import status, work
 from vitrine.jobs.models import Job
+from vitrine.modeling import training
 from vitrine.modeling.models import ModelVersion
 
 NAMES = {
@@ -29,7 +30,9 @@ NAMES = {
 
 
 def name_of(job: Job) -> str:
-    return f"{NAMES.get(job.kind, job.kind)} {job.pk}"
+    if job.kind == "import" and job.params.get("options", {}).get("dry_run"):
+        return str(_("Trial import"))
+    return str(NAMES.get(job.kind, job.kind))
 
 
 def progress_of(job: Job) -> dict[str, Any]:
@@ -39,8 +42,21 @@ def progress_of(job: Job) -> dict[str, Any]:
         "job": job,
         "lacks_worker": job.is_active and status.lacks_worker(job),
         "elapsed": ((job.finished_at or timezone.now()) - began).total_seconds(),
+        "left": _seconds_left(job),
         "curve": plots.curve(job.figures.get("log_likelihood", [])),
     }
+
+
+def _seconds_left(job: Job) -> float | None:
+    """Of a whole training: the rest of this stage, and what the later stages took the last time."""
+    if job.kind != training.KIND or not job.is_active:
+        return None
+    earlier = Job.objects.filter(kind=job.kind, state=Job.State.DONE, result__skipped=False).order_by("pk").last()
+    took = dict(earlier.stages) if earlier else {}
+    if job.stage not in took:
+        return None
+    later = list(took.values())[list(took).index(job.stage) + 1 :]
+    return (took[job.stage] if job.seconds_left is None else job.seconds_left) + sum(later)
 
 
 def _permitted(request: Request, pk: int) -> Job:
@@ -76,7 +92,9 @@ def cancel(request: Request, pk: int) -> HttpResponse:
     if not job.is_active:
         raise Refusal(_("It had ended already."))
     work.cancel(job)
-    log.record(request, _("Cancelled: %s.") % name_of(job))
+    log.record(
+        request, _("Cancelled: %s.") % name_of(job), reverse("desk:job", args=[pk]) if job.kind != "import" else ""
+    )
     return back(request)
 
 

@@ -60,9 +60,16 @@ def by_tag(request: Request) -> HttpResponse:
     if not form.is_valid():
         return redirect("desk:tags")
     tag = form.cleaned_data["tag"]
-    waiting = [name for name, _count in tagging.waiting_tags()]
-    later = waiting[waiting.index(tag) + 1 :] if tag in waiting else waiting
-    context = {"tag": tag, "cards": cards(tagging.for_tag(tag, PER_PAGE)), "next_tag": next(iter(later), None)}
+    suggestions, counts = tagging.for_tag(tag, PER_PAGE), dict(tagging.waiting_tags())
+    # As the catalogue spells it, however it was typed.
+    tag, waiting = suggestions[0].tag if suggestions else tag, list(counts)
+    later = waiting[waiting.index(tag) + 1 :] if tag in counts else waiting
+    context = {
+        "tag": tag,
+        "cards": cards(suggestions),
+        "further": max(counts.get(tag, 0) - PER_PAGE, 0),
+        "next_tag": next(iter(later), None),
+    }
     return render(request, "desk/review_tag.html", context | _last_decisions(request))
 
 

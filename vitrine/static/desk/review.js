@@ -21,6 +21,7 @@ class Review {
     form.addEventListener("submit", (event) => this.onSubmit(event));
     form.addEventListener("keydown", (event) => this.onKey(event));
     form.addEventListener("click", (event) => this.onClick(event));
+    for (const type of ["focusin", "mouseover"]) form.addEventListener(type, (event) => this.point(cardOf(event.target)));
     if ("focusFirst" in form.dataset && this.cards.length) boxOf(this.cards[0]).focus({ preventScroll: true });
   }
 
@@ -85,6 +86,14 @@ class Review {
   focus(card) {
     boxOf(card).focus({ preventScroll: true });
     card.scrollIntoView({ block: "nearest" });
+  }
+
+  // Draws a row's supporting region on the large picture of its work.
+  point(card) {
+    const large = card?.closest("[data-work]")?.querySelector(".main-picture .picture");
+    const outline = card?.querySelector(".match");
+    large?.querySelector(".match")?.remove();
+    if (outline) large?.append(outline.cloneNode(true));
   }
 
   zoom(card) {
