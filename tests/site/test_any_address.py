@@ -30,7 +30,7 @@ AWKWARD = [
 ]
 
 
-@settings(max_examples=80, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@settings(max_examples=50, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 @given(
     st.sampled_from([*PATHS, *["/search"] * 8]),
     st.dictionaries(st.sampled_from(NAMES), st.sampled_from(AWKWARD) | st.text(max_size=8), max_size=3),

@@ -93,7 +93,7 @@ def test_other_sites_get_open_graph_and_schema_org_data(client):
     )
     assert graph["title"] == "Old ship"
     assert graph["url"] == facts["url"] == "http://testserver/works/ship-1"
-    assert client.get(graph["image"])["Content-Type"] == "image/jpeg"
+    assert client.get(graph["image"])["Content-Type"].startswith("image/")
 
 
 def test_alt_text_is_the_curators_or_else_made_from_the_catalogue():

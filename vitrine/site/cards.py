@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from urllib.parse import quote
 
-from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from vitrine.collection.images import image_url
 from vitrine.collection.models import Work
+from vitrine.collection.models.works import WorkQuerySet
 from vitrine.search.results import Hit
 from vitrine.site import wording
 
@@ -92,7 +92,7 @@ def pictures(keys: Iterable[int]) -> dict[int, Card]:
     return {card.work.pk: card for card in of_keys(keys) if card.src}
 
 
-def listed() -> QuerySet[Work]:
+def listed() -> WorkQuerySet:
     """Public works, with only what a card reads."""
     return _LISTED.all()
 

@@ -12,7 +12,17 @@ from vitrine.site import cards, makers, pages
 from vitrine.site.mosaics import group_url
 
 # Pages without end, or costly ones, that say nothing new.
-NOT_FOR_ROBOTS = ["/search", "/similar/", "/details/", "/describe/", "/illustrate?", "/works/*?", "/desk/", "/api/"]
+NOT_FOR_ROBOTS = [
+    "/search",
+    "/outlines/",
+    "/similar/",
+    "/details/",
+    "/describe/",
+    "/illustrate?",
+    "/works/*?",
+    "/desk/",
+    "/api/",
+]
 
 
 class Section(Sitemap):
@@ -22,12 +32,19 @@ class Section(Sitemap):
 
 class Pages(Section):
     def items(self) -> list[str]:
-        atlas = browsing.current()
-        groups = [group_url(branch.id) for branch in atlas.branches()[1:]] if atlas else []
-        return [reverse("site:home"), reverse("site:artists"), *groups]
+        return ["home", "overview", "highlights", "artists", "illustrate", "describe"]
 
     def location(self, item: str) -> str:
-        return item
+        return reverse(f"site:{item}")
+
+
+class Groups(Section):
+    def items(self) -> list[int]:
+        atlas = browsing.current()
+        return [branch.id for branch in atlas.branches()[1:]] if atlas else []
+
+    def location(self, item: int) -> str:
+        return group_url(item)
 
 
 class Works(Section):
@@ -46,7 +63,7 @@ class Artists(Section):
         return reverse("site:artist", args=[item.slug])
 
 
-SECTIONS: dict[str, type[Sitemap] | Sitemap] = {"pages": Pages, "works": Works, "artists": Artists}
+SECTIONS: dict[str, type[Sitemap] | Sitemap] = {"pages": Pages, "groups": Groups, "works": Works, "artists": Artists}
 
 
 @pages.public()

@@ -3,6 +3,8 @@ import { DIRECTIONS, PanZoom, clamp } from "./panzoom.js";
 import { addToQuery } from "./query.js";
 
 const MAX_SCALE = 8;
+// A small picture stops sooner: past this many screen pixels to one of its own there is only blur to see.
+const MAX_ENLARGEMENT = 4;
 const MIN_BOX = 0.02;
 const BOX_STEP = 0.025;
 
@@ -15,7 +17,7 @@ const selecting = () => toggle?.getAttribute("aria-pressed") === "true";
 const drawsBox = (event) => Boolean(source) && event.isPrimary && (selecting() || (event.pointerType === "mouse" && (event.shiftKey || view.scale === 1)));
 
 const view = new PanZoom(viewer, {
-  maxScale: MAX_SCALE,
+  maxScale: clamp(MAX_ENLARGEMENT * Math.max(picture.getAttribute("width") / stage.clientWidth, picture.getAttribute("height") / stage.clientHeight), 2.5, MAX_SCALE),
   mayPan: (event) => !drawsBox(event),
   extent() {
     const fill = picture.getAttribute("width") / picture.getAttribute("height") / (stage.clientWidth / stage.clientHeight);
