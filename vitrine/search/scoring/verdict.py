@@ -105,7 +105,7 @@ class Verdict:
 
     def best(self, rows: np.ndarray, count: int | None = None, *, sure_first: bool = True) -> np.ndarray:
         """The first of these rows, in order. Equal scores go by primary key, so every process pages alike."""
-        steps = (self.scores[rows].clip(-SCORE_RANGE, SCORE_RANGE) * np.float32(SCORE_STEPS)).astype(np.int64)
+        steps = np.rint(self.scores[rows].clip(-SCORE_RANGE, SCORE_RANGE) * np.float64(SCORE_STEPS)).astype(np.int64)
         if sure_first:
             steps += self.sure[rows] * (2 * SCORE_RANGE * SCORE_STEPS)
         keys = self.stack.ids[rows] - (steps << 32)
