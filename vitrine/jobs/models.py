@@ -1,6 +1,7 @@
 """Long work as rows. The row, never a broker's message, says what is to be done and who is doing it."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import models
@@ -57,7 +58,7 @@ class Job(models.Model):
     done = models.BigIntegerField(default=0)
     total = models.BigIntegerField(default=0)
     figures = models.JSONField(default=dict)
-    result = models.JSONField(null=True, blank=True)
+    result: Any = models.JSONField(null=True, blank=True)
     error = models.TextField(blank=True, default="")
 
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -79,7 +79,12 @@ class Child:
     def clear_away(self, *, blame: bool) -> None:
         """Kills what is left of the group, and frees the job that it held without waiting for the lease to lapse."""
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+            # Until the group is empty. A process that holds the encoder takes a moment to give its memory back.
+            for _ in range(50):
+                os.killpg(self.process.pid, signal.SIGKILL)
+                self.process.wait()
+                self.guard.wait()
+                time.sleep(0.02)
         self.process.wait()
         self.guard.communicate()
         name = worker_name(self.process.pid)

@@ -66,5 +66,5 @@ def stop_at_once_on_sigterm(**_: Any) -> None:
 def end_if_grown(args: list[str], **_: Any) -> None:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     if peak > IDLE_MEMORY_BYTES:
-        work_while_busy(*args, linger=IDLE_SECONDS)
+        work_while_busy(args[0], IDLE_SECONDS)
         terminate()
