@@ -2,7 +2,7 @@
 
     VITRINE_HOME=a/trained/home python -m benchmarks.pages [--no-browser]
 
-Addresses are drawn at random from the collection, and only the home page and the overview repeat.
+Addresses are drawn at random from the collection, and only the home page and the overview repeat by design.
 """
 
 import argparse
@@ -17,11 +17,9 @@ import django
 import numpy as np
 
 REQUESTS = 100
-WEIGHED = 12
+WEIGHED = 20
 # Width, height and pixel density.
 SCREENS = [(390, 844, 3), (1440, 900, 2)]
-TRANSFERRED = """() => ["navigation", "resource"].flatMap(type => performance.getEntriesByType(type))
-    .reduce((sum, entry) => sum + entry.transferSize, 0)"""
 
 
 def addresses() -> dict[str, list[str]]:
@@ -45,6 +43,7 @@ def addresses() -> dict[str, list[str]]:
         "artists": [f"/artists?page={chance.randrange(1, len(artists) // 120 + 2)}" for _ in range(REQUESTS)],
         "artist": [f"/artists/{artist.slug}" for artist in prolific],
         "results": [f"/search?{urlencode({'q': word})}" for word in words],
+        "the same by API": [f"/api/search?{urlencode({'q': word, 'limit': 30})}" for word in words],
     }
 
 
@@ -76,7 +75,7 @@ def weigh_pages(urls: list[str]) -> None:
     from playwright.sync_api import sync_playwright
     from pytest_django.live_server_helper import LiveServer
 
-    from tests.browser import QUIET
+    from tests.browser import QUIET, TRANSFERRED
 
     server = LiveServer("localhost")
     with sync_playwright() as playwright:

@@ -29,6 +29,8 @@ QUIET = [
     "--disable-software-rasterizer",
     f"--disable-features={','.join(UNWANTED_FEATURES)}",
 ]
+TRANSFERRED = """() => ["navigation", "resource"].flatMap(type => performance.getEntriesByType(type))
+    .reduce((sum, entry) => sum + entry.transferSize, 0)"""
 AXE_RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 

@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 from pytest_django.live_server_helper import LiveServer
 
-from tests.browser import WIDTHS, assert_accessible
-from tests.factories import themed
+from tests.browser import TRANSFERRED, WIDTHS, assert_accessible
+from tests.factories import picture_bytes, themed
 from tests.site.pages import HOSTILE
-from vitrine.collection.models import Work
+from vitrine.collection import images
+from vitrine.collection.models import Rendition, Work
 from vitrine.search import browsing
 
 expect.set_options(timeout=20_000)
@@ -278,13 +279,15 @@ def test_the_grid_is_justified_and_stays_put_when_its_pictures_load(server, visi
     assert row[0]["width"] / row[0]["height"] == pytest.approx(96 / 72, abs=0.01)
 
 
-def test_a_phone_fetches_only_the_pictures_near_its_screen(server, visit):
+def test_results_weigh_under_600_kb_until_they_are_scrolled(server, visit, monkeypatch):
+    heavy = picture_bytes().ljust(40_000, b"\0")
+    monkeypatch.setattr(images, "rendition", lambda *_: Rendition(size=96, content_type="image/png", data=heavy))
     page = visit(server.url + "/search?year_from=1600", 390)
     pictures = page.locator(".frame img")
-    expect(pictures.first).not_to_have_js_property("naturalWidth", 0)
+    expect(pictures.nth(7)).not_to_have_js_property("naturalWidth", 0)
     page.wait_for_load_state("networkidle")
-    assert pictures.evaluate_all("all => all.filter(picture => picture.naturalWidth).length") <= 10
-    pictures.last.scroll_into_view_if_needed()
+    assert 400_000 < page.evaluate(TRANSFERRED) < 600_000
+    page.locator(".work").last.scroll_into_view_if_needed()
     expect(pictures.last).not_to_have_js_property("naturalWidth", 0)
 
 

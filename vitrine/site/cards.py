@@ -39,9 +39,9 @@ class Card:
         return title_of(self.work)
 
     @property
-    def byline(self) -> str:
+    def maker(self) -> str:
         others = "; ".join(name for name in self.work.artists if name != self.host)
-        return ", ".join(filter(None, [others if self.work.artists else self.work.culture, self.work.date]))
+        return others if self.work.artists else self.work.culture
 
     @property
     def alt(self) -> str:

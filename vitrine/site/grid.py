@@ -28,11 +28,13 @@ def items(shown: Iterable[Card], size: str = "", explained: bool = False) -> str
 
     def item(card: Card) -> str:
         title = escape(card.title)
+        date = card.work.date and f"<span>{escape(card.work.date)}</span>"
+        byline = ", ".join(filter(None, [escape(card.maker), date]))
         overlay, why = (_overlay(card, said), _why(card, title, said)) if explained else ("", "")
         return f"""<li class="work" data-ratio="{card.ratio}">
 <div class="frame">{_picture(card, "large" in size) + overlay if card.src else _blank(card)}</div>
 <a class="cover-link" href="{escape(card.url)}"><span class="work-title">{title}</span></a>
-<p class="work-byline">{escape(card.byline)}</p>{why}</li>"""
+<p class="work-byline">{byline}</p>{why}</li>"""
 
     return SafeString("".join(map(item, shown)))
 

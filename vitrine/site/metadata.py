@@ -62,7 +62,7 @@ def of_work(request: HttpRequest, work: Work) -> Meta:
         "copyrightNotice": work.rights,
         "sameAs": work.url,
     }
-    summary = work.description or ". ".join(filter(None, [card.byline, work.medium]))
+    summary = work.description or ". ".join(filter(None, [card.maker, work.date, work.medium]))
     return _meta(request, card.title, summary, [card], facts)
 
 
