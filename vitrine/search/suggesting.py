@@ -43,7 +43,7 @@ def suggest(text: str) -> list[Suggestion]:
 
 
 def _values(stack: "Stack", prefix: str) -> Iterator[Suggestion]:
-    keys = {}
+    keys: dict[str, tuple[str, str]] = {}
     for values in (index.values for index in stack.indexes):
         table = values.completions
         codes = _starting(table, prefix)
