@@ -66,3 +66,10 @@ def test_any_text_gives_every_work_a_chance_above_zero(records, text):
     phrase = ask(records, text)
     assert ((phrase.presence > 0) & (phrase.presence <= 1)).all()
     assert len(phrase.causes(np.arange(5))) == 5
+
+
+def test_of_two_words_the_one_that_few_records_have_matters_more():
+    stack = untrained(*(record(row, title="A man" if row else "A horse") for row in range(20)))
+    presence = ask(stack, "man horse").presence
+    assert presence[0] > 10 * presence[1]
+    assert listed(ask(stack, "man")) == set(range(1, 20))

@@ -25,6 +25,7 @@ VAGUE_WORKS, VAGUE_SHARE = 50, 0.1
 KINDRED_COSINE = 0.55
 KINDRED = 6
 LEAST_SHARE = 0.15
+MOST_UNSAID = 0.25
 # From about this fit, a picture shows a word that no record has.
 CONVINCING_FIT = 6.5
 CONVINCERS = 200
@@ -96,13 +97,23 @@ class Concept:
         return self.lexicon.look(self.vector) if self.word is None else self.lexicon.looks(np.array([self.word]))[0]
 
     @cached_property
+    def _said(self) -> dict[str, Sparse]:
+        return self.literal.evidence() | self.related.evidence
+
+    @cached_property
+    def _seeds(self) -> Sparse:
+        """The works whose records speak of it, one way or another."""
+        said = self._said
+        seeds = ((said[name].rows, weight * said[name].values) for name, weight in SEED_WEIGHTS.items() if name in said)
+        return Sparse.strongest(seeds, self.stack.size)
+
+    @cached_property
     def _shared_evidence(self) -> Evidence:
-        stack, said = self.stack, self.literal.evidence() | self.related.evidence
-        evidence: Evidence = said
-        seeds = [(said[name].rows, weight * said[name].values) for name, weight in SEED_WEIGHTS.items() if name in said]
-        if stack.knowledge and seeds:
+        stack = self.stack
+        evidence: Evidence = self._said
+        if stack.knowledge and len(self._seeds.rows):
             topology = stack.knowledge.tree.parameters.topology
-            evidence = {**evidence, "group": inferred.grouped(stack, topology, Sparse.strongest(seeds, stack.size))}
+            evidence = {**evidence, "group": inferred.grouped(stack, topology, self._seeds)}
         if self._look is None:
             return evidence
         return {**evidence, **inferred.seen(stack, self._look, self.word)}
@@ -202,9 +213,19 @@ class Concept:
         return chances
 
     def _unwritten(self, inferred: np.ndarray) -> np.ndarray:
-        # The little that is left for works without it makes a rare word's absence cost more than a common one's.
-        background = np.float32(0.02 * len(self.literal.found.rows) / max(self.stack.living, 1) + 1e-6)
-        return inferred * (1 - background) + background
+        return inferred * (1 - self._background) + self._background
+
+    @cached_property
+    def _background(self) -> np.float32:
+        """The chance that is left with no evidence, so that a rare word's absence costs more than a common one's.
+
+        No tag has taught how common this is. But what many titles mention, such as men, far more works show unsaid.
+        """
+        least = 0.02 * len(self.literal.found.rows) / max(self.stack.living, 1) + 1e-6
+        if self.tag is not None or not self.infer:
+            return np.float32(least)
+        mentioned = self._seeds.values.sum() / (self.stack.living + 100)
+        return np.float32(least + min((10 * mentioned) ** 2, MOST_UNSAID) * self.literal.as_subject)
 
     def sharpen(self, rows: np.ndarray) -> None:
         """Makes the chances of some ascending rows exact, in a collection so large that they begin rough."""
