@@ -147,6 +147,7 @@ class Work(models.Model):
         indexes = [
             models.Index(fields=["id"], condition=models.Q(highlight=True), name="highlighted_works"),
             models.Index(fields=["id"], condition=models.Q(is_sample=True), name="sample_works"),
+            models.Index(fields=["id"], condition=~models.Q(advisory=""), name="works_with_advisory"),
         ]
 
     def __str__(self) -> str:
