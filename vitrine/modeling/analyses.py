@@ -93,8 +93,9 @@ def read(kind: str, name: str | None, input_hashes: Iterable[str], spool: "Spool
         return {}
     rows = Analysis.objects.made().filter(method=name, input_hash__in=set(input_hashes))
     return {
-        key: spool.keep(data, _unpack_arrays) if spool else unpack(kind, data)
+        key: spool.keep(bytes(data), _unpack_arrays) if spool else unpack(kind, bytes(data))
         for key, data in rows.values_list("input_hash", "data")
+        if data
     }
 
 

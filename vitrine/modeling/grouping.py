@@ -108,7 +108,7 @@ def neighbours(parents: np.ndarray, node_centres: np.ndarray) -> list[list[int]]
     nearest: list[list[int]] = [[] for _ in parents]
     for level in range(1, depth.max() + 1):
         peers = np.flatnonzero((depth == level) | (is_leaf & (depth < level)))
-        for node in np.flatnonzero(depth == level):
+        for node in np.flatnonzero(depth == level).tolist():
             ranked = peers[np.argsort(-(directions[peers] @ directions[node]), kind="stable")[: NEIGHBOURS + 1]]
             nearest[node] = ranked[ranked != node][:NEIGHBOURS].tolist()
     return nearest

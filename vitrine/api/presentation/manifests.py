@@ -40,7 +40,7 @@ def text(*values: str) -> Json:
 
 
 def reference(request: HttpRequest, work: Work) -> Json:
-    found = {
+    found: Json = {
         "id": absolute(request, reverse("api:manifest", args=[work.identifier])),
         "type": "Manifest",
         "label": label(work.title or _("Untitled")),
