@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 if TYPE_CHECKING:
     from vitrine.collection.models import Work
-    from vitrine.modeling.ranking.concepts import Cause
+    from vitrine.modeling.ranking.causes import Cause
     from vitrine.search.query import Query
 
 Edges = tuple[float, float, float, float]

@@ -5,12 +5,12 @@ The inferred chance pools its evidence in log-odds, with weights fitted on held-
 """
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from vitrine.modeling.language.sensitive import NeverInferred
 from vitrine.modeling.ranking import inferred, tags, weights
+from vitrine.modeling.ranking.causes import LISTING_LIFT, Cause, lifts, shared_out
 from vitrine.modeling.ranking.evidence import Evidence, Sparse, at
 from vitrine.modeling.ranking.records import BIT, forms_of
 from vitrine.modeling.ranking.stack import Stack
@@ -32,23 +32,6 @@ CONVINCERS = 200
 # A region is pointed out from this many standard deviations.
 OUTSTANDING_REGION = 2
 SEED_WEIGHTS = {"title": 1.0, "synonym": 1.0, "kind": 0.7, "description": 0.5, "kindred": 0.5}
-CAUSES = {
-    "related": ("partial", "synonym", "kind", "kindred"),
-    "tag": ("learned", "well_learned", "estimate"),
-    "picture": ("picture", "region", "fit"),
-    "group": ("group",),
-    "alike": ("echo",),
-}
-
-
-class Cause(NamedTuple):
-    """Why a work matches. `found` is the catalogue's word or tag, and `share` the cause's posterior."""
-
-    kind: str
-    share: float
-    asked: str = ""
-    found: str = ""
-    field: str = ""
 
 
 class Concept:
@@ -257,29 +240,21 @@ class Concept:
         return causes
 
     def _guesses(self, rows: np.ndarray) -> list[list[Cause]]:
-        """The inferred chance is shared out by how much each cause raises the odds."""
-        fitted, evidence = self._pooled[0], at(self._pooled[1], rows)
-        named = self._named_otherwise[rows] | (self.written.at(rows) > 0)
-        raised = {
-            kind: sum(
-                (fitted.get(name, 0) * evidence[name] for name in names if name in evidence),
-                np.zeros(len(rows)),
-            ).clip(0)
-            for kind, names in CAUSES.items()
+        fitted, evidence = self._pooled
+        lifted = {
+            kind: lift * self.permitted[rows] for kind, lift in lifts(fitted, at(evidence, rows), len(rows)).items()
         }
-        related = self.related.best(rows)
+        related, named = self.related.best(rows), self._named_otherwise[rows] | (self.written.at(rows) > 0)
+        lifted["related"] = np.maximum(lifted["related"], LISTING_LIFT * named) * np.isin(rows, list(related))
         tag = self.stack.knowledge.tags.names[self.tag] if self.stack.knowledge and self.tag is not None else ""
-        guesses = []
-        for place, row in enumerate(rows.tolist()):
-            lifts = {kind: float(lift[place]) * self.permitted[row] for kind, lift in raised.items()}
-            lifts["related"] = max(lifts["related"], 4.0 * named[place]) if row in related else 0.0
-            found = {"related": related.get(row, ()), "tag": (tag,)}
-            ranked = sorted((kind for kind in lifts if lifts[kind]), key=lifts.__getitem__, reverse=True)
-            total = sum(lifts.values())
-            guesses.append(
-                [Cause(kind, float(lifts[kind] / total), self.text, *found.get(kind, ())) for kind in ranked]
+        return [
+            shared_out(
+                self.text,
+                {kind: float(lift[place]) for kind, lift in lifted.items()},
+                {"related": related.get(row, ()), "tag": (tag,)},
             )
-        return guesses
+            for place, row in enumerate(rows.tolist())
+        ]
 
     def region(self, row: int) -> tuple[int, np.ndarray] | None:
         """The region that seems to show it, if one stands out."""

@@ -13,7 +13,8 @@ from vitrine.modeling.corpus import TextEncoder
 from vitrine.modeling.language.function_words import FOREIGN
 from vitrine.modeling.language.sensitive import NeverInferred
 from vitrine.modeling.ranking import spelling
-from vitrine.modeling.ranking.concepts import Cause, Concept
+from vitrine.modeling.ranking.causes import Cause
+from vitrine.modeling.ranking.concepts import Concept
 from vitrine.modeling.ranking.dictionary import in_dictionary
 from vitrine.modeling.ranking.records import forms_of, is_content
 from vitrine.modeling.ranking.stack import Stack
