@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import linalg
 
 from vitrine.modeling.bundle import Bundle
 
@@ -15,10 +15,10 @@ class Ridge:
     intercept: np.ndarray  # (targets,)
 
     @classmethod
-    def fit(cls, features: np.ndarray, targets: np.ndarray | sparse.sparray, penalty: float) -> tuple[Self, np.ndarray]:
+    def fit(cls, features: np.ndarray, targets: np.ndarray, penalty: float) -> tuple[Self, np.ndarray]:
         """Fit (rows, features) to (rows, targets); also predict each row from all the others, as (rows, targets)."""
         rows, width = features.shape
-        wanted = np.asarray(targets.toarray() if sparse.issparse(targets) else targets, np.float32)
+        wanted = np.asarray(targets, np.float32)
         if rows < 2 or not width:
             constant = wanted.sum(0) / max(rows, 1)
             return cls(np.zeros((width, wanted.shape[1]), np.float32), constant), np.zeros_like(wanted)

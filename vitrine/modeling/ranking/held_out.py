@@ -60,7 +60,7 @@ class HeldOut:
     def word_examples(self, progress: Progress) -> tuple[dict[str, list[Examples]], dict[int, Evidence]]:
         tags, anything = self.knowledge.tags, NeverInferred(())
         examples: dict[str, list[Examples]] = {"taught": [], "untaught": []}
-        tried = {}
+        tried: dict[int, Evidence] = {}
         columns = range(0, tags.taught, tags.taught // MAX_TAGS + 1)
         for done, column in enumerate(columns):
             progress("Weighing the evidence", done, len(columns))

@@ -46,7 +46,7 @@ class Ranker:
         lexicon = sightings = None
         if features.best_way == "by_encoding":
             lexicon = Lexicon.fit(corpus, tags.names, index.records.common_words, encode_text, progress)
-            sightings = lexicon and Sightings.fit(corpus, lexicon, len(tags.names), progress)
+            sightings = Sightings.fit(corpus, lexicon, len(tags.names), progress) if lexicon else None
 
         knowledge = Knowledge(tree, features, tags, learners, lexicon, weights.defaults(bool(lexicon)))
         learned = _learned(knowledge, corpus, progress)
