@@ -90,6 +90,12 @@ def test_no_leaf_is_a_dump_or_a_crumb_though_the_works_are_lopsided():
     assert 2 <= sizes.min() <= sizes.max() <= 25
 
 
+def test_small_groups_survive_rounds_whose_subsets_miss_them():
+    vectors = np.random.default_rng(0).normal(np.eye(12).repeat(3, axis=0), 0.01)
+    model = HierarchicalMixture(depth=1, branching=12, scaling="subsets", vector_precision=100)
+    assert len(set(model.fit(Observations.of(vectors=vectors)).labels_)) == 12
+
+
 def test_the_same_seed_gives_the_same_model_and_another_seed_another():
     works, _ = make_works(200, spread=0.5, words=3)
     first, second, other = (HierarchicalMixture(random_state=seed).fit(works).to_bundle() for seed in (1, 1, 2))

@@ -97,13 +97,15 @@ class Parameters:
         overall = distribution(counts.words.sum(1, keepdims=True) + TINY, axis=0)
         words = counts.words + (overall * (PRIOR_WORDS * smoothing + TINY))
         levels = (counts.levels + PRIOR_ITEMS_PER_LEVEL * smoothing + TINY) * self.topology.on_path
+        # A small cluster may have no work in a round's subset, and must still be there for the next.
+        centres = (counts.vectors[:, 1:] + TINY * self.centres) / (counts.vectors[:, :1] + TINY)
         return type(self)(
             self.topology,
             self.gaussians.fitted(counts.moments, smoothing),
             distribution(counts.works + PRIOR_WORKS * smoothing + TINY).astype(np.float32),
             distribution(levels).astype(np.float32),
             np.maximum(distribution(words, axis=0), TINY**2, out=words),
-            (counts.vectors[:, 1:] / (counts.vectors[:, :1] + TINY)).astype(np.float32),
+            centres.astype(np.float32),
         )
 
     def reshaped(self, topology: Topology, sources: np.ndarray) -> Self:
