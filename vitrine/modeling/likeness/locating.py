@@ -78,7 +78,7 @@ class Detail:
         """Align it exactly, then compare fine detail, which look-alikes don't share."""
         target, template = miniature.astype(np.float32), place.template
         height, width = template.shape
-        warp = np.array([[1, 0, place.left], [0, 1, place.top]], np.float32)
+        warp: np.ndarray = np.array([[1, 0, place.left], [0, 1, place.top]], np.float32)
         with suppress(cv2.error):  # how OpenCV says that it found no better alignment
             warp = cv2.findTransformECC(template, target, warp.copy(), *ALIGNMENT)[1]
         flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
