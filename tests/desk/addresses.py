@@ -15,7 +15,7 @@ from vitrine.desk.models import ImportDraft, SavedQuery, Token
 from vitrine.desk.views.tags import SIGNER
 from vitrine.jobs.models import Job
 from vitrine.modeling import analyses
-from vitrine.modeling.models import Analysis, Group, WordRule
+from vitrine.modeling.models import Analysis, Group, ModelVersion, WordRule
 from vitrine.search.models import EmptySearch
 
 ANYONE, CURATOR, ADMIN = "anyone", "curator", "admin"
@@ -96,6 +96,7 @@ def table(it):
         "version": page(ADMIN, it.old),
         "preview": page(ADMIN, it.old, it.group),
         "publish": button(ADMIN, it.old),
+        "decline": button(ADMIN, it.old),
         "save_query": button(ADMIN, text="ship"),
         "remove_query": button(ADMIN, it.query),
         "status": page(ADMIN),
@@ -111,6 +112,7 @@ def table(it):
 @pytest.fixture
 def things(live, groups, curator):
     train()
+    ModelVersion.objects.filter(pk=live.pk).update(held_because="It scores worse.")
     horse = work("horse-0")
     source = uploads.store(SimpleUploadedFile("more.csv", b"id,title,shelf\nx,A bowl,12\n"))
     dry_run = jobs.start(source, Options(dry_run=True))

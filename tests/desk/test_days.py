@@ -2,6 +2,8 @@
 
 import contextlib
 import csv
+import html
+import re
 import shutil
 
 import pytest
@@ -46,8 +48,10 @@ def read_csv(path):
         return list(csv.DictReader(file))
 
 
-def public_labels(visit, site):
-    return set(visit(site.url).locator(".group .cover-link").all_inner_texts())
+def public_labels(site):
+    """The top groups on a visitor's first page."""
+    links = re.findall(r'<a class="cover-link" href="/groups/[^>]*>([^<]+)</a>', site.get("/").text)
+    return set(map(html.unescape, links))
 
 
 def larger_export(folder):
@@ -83,9 +87,8 @@ def test_a_curator_imports_names_groups_accepts_tags_and_keeps_it_all_through_a_
     addresses = [link.get_attribute("href") for link in page.locator(".group-card > a").all()[:2]]
 
     # The new works get suggestions as soon as a worker has analysed their pictures.
-    follow(page, "Tags")
-    wait_until(lambda: page.reload() and page.get_by_role("link", name="Horses 2").count(), "suggestions")
-    follow(page, "Horses 2")
+    wait_until(lambda: "These 2 works" in page.request.get(f"{site.url}/desk/tags/by-tag?tag=Horses").text(), "tags")
+    follow(page, "Tags", "Horses 2")
     for number in range(2):
         page.get_by_role("checkbox").nth(number).check()
     press(page, "Accept selected")
@@ -95,7 +98,7 @@ def test_a_curator_imports_names_groups_accepts_tags_and_keeps_it_all_through_a_
     press(admin, "Retrain now")
     expect(admin.get_by_text("was trained and published.")).to_be_visible(**PATIENCE)
 
-    assert {"Our first", "Our second"} <= public_labels(visit, site)
+    assert {"Our first", "Our second"} <= public_labels(site)
     for address, name in zip(addresses, ("Our first", "Our second"), strict=True):
         page.goto(site.url + address)
         expect(page.get_by_role("heading", level=1)).to_have_text(name)
@@ -110,7 +113,7 @@ def test_a_curator_imports_names_groups_accepts_tags_and_keeps_it_all_through_a_
 
 def test_an_admin_trains_compares_publishes_and_rolls_back(site, visit):
     page = signed_in(visit, site, site.username, site.password)
-    before = public_labels(visit, site)
+    before = public_labels(site)
     follow(page, "Model", "Status")
     expect(page.get_by_role("row", name="training 1 0")).to_be_visible()
 
@@ -124,7 +127,7 @@ def test_an_admin_trains_compares_publishes_and_rolls_back(site, visit):
     press(page, "Train with these options")
     expect(page.get_by_text("not published automatically")).to_be_visible(**PATIENCE)
     expect(page.get_by_role("img", name="The log likelihood went from")).to_be_visible()
-    assert public_labels(visit, site) == before
+    assert public_labels(site) == before
 
     follow(page, "See what changed")
     page.get_by_label("A search that matters").fill("ship")
@@ -133,15 +136,15 @@ def test_an_admin_trains_compares_publishes_and_rolls_back(site, visit):
     follow(page, "Preview its tree")
     expect(page.locator(".group .cover-link")).to_have_count(2)
     previewed = set(page.locator(".group .cover-link").all_inner_texts())
-    assert previewed != before
+    assert before and previewed != before
 
     follow(page, "Back to the comparison")
     page.get_by_role("button", name="Publish version").click()
     expect(page.get_by_text("Published version")).to_be_visible()
-    assert public_labels(visit, site) == previewed
+    assert public_labels(site) == previewed
     page.get_by_role("button", name="Roll back to version").click()
     expect(page.get_by_text("Rolled back to version")).to_be_visible()
-    assert public_labels(visit, site) == before
+    assert public_labels(site) == before
 
     follow(page, "Log")
     expect(page.locator(".log tbody tr").first).to_contain_text("admin Rolled back to version")

@@ -29,7 +29,7 @@ def test_every_page_is_accessible_and_keeps_text_as_text(live_server, things, ad
     page = open_as(admin, visit, live_server, url("home"), width=390)
     for number, (name, row) in enumerate(pages):
         if name not in DOWNLOADS_AND_FRAGMENTS:
-            page.goto(live_server.url + url(name, *row.args) + row.query)
+            assert page.goto(live_server.url + url(name, *row.args) + row.query).ok, name
             # Pages share their styles, so each theme is checked on half of them. A phone is the harder width.
             page.emulate_media(color_scheme="dark" if number % 2 else "light")
             assert_accessible(page)

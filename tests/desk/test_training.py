@@ -49,6 +49,7 @@ def test_the_policy_is_saved_within_bounds(admin):
 
 
 def test_progress_shows_the_stage_the_time_left_and_the_curve(admin):
+    Worker.objects.create(name="one", queue="default")
     began = timezone.now() - timedelta(hours=1, seconds=1)
     figures = {"log_likelihood": [-30.0, None, -20.0, -10.0]}
     job = Job.objects.create(
@@ -71,8 +72,9 @@ def test_progress_shows_the_stage_the_time_left_and_the_curve(admin):
     assert ("Reading" in panel, "1 min 5 s" in panel, "Naming" in panel) == (True, True, False)
 
 
-def test_a_flat_or_short_curve_can_be_drawn():
-    assert plots.curve([1.0]) is None
+def test_a_flat_curve_is_drawn_and_a_single_pass_is_put_in_words(admin):
+    job = Job.objects.create(kind="refresh", state="done", figures={"log_likelihood": [-62.0]})
+    assert "one pass, at a log likelihood of -62.0" in admin.get(url("job", job.pk)).text
     assert plots.curve([1.0, 1.0]).points == [("70.0", "186.0"), ("630.0", "186.0")]
 
 

@@ -13,8 +13,11 @@ def test_a_version_waits_for_approval_and_a_double_click_rolls_back_once(admin, 
     press(admin, url("policy"), require_approval="on")
     new = train()
     assert (versions.live(), admin.get(url("home")).context["held"]) == (live, new)
+    assert press(admin, url("decline", new.pk)) == [f"Decided not to publish version {new.pk}."]
+    assert (versions.live(), admin.get(url("home")).context["held"]) == (live, None)
+    assert press(admin, url("decline", new.pk)) == [f"Version {new.pk} is not waiting for a decision."]
     assert press(admin, url("publish", new.pk)) == [f"Published version {new.pk}."]
-    assert (versions.live(), admin.get(url("home")).context["held"]) == (new, None)
+    assert versions.live() == new
     assert f"Roll back to version {live.pk}" in admin.get(url("versions")).text
     assert press(admin, url("publish", live.pk)) == [f"Rolled back to version {live.pk}."]
     assert press(admin, url("publish", live.pk)) == [f"Version {live.pk} is live already."]
@@ -45,8 +48,11 @@ def test_the_comparison_shows_what_a_version_would_do_to_groups_names_and_search
     assert versions.live() == live
 
 
-def test_the_verdict_follows_the_held_out_scores(admin, live):
+def test_the_comparison_has_example_searches_and_a_verdict_that_follows_the_held_out_scores(admin, live):
     new = train()
+    examples = admin.get(url("version", new.pk)).context["searches"]
+    assert len(examples) == 3
+    assert all(each.saved.text in ("horses", "animals", "ships", "sea") and each.after.hits for each in examples)
 
     def score(version, value):
         tree = version.summary["tree"] | {"held_out": 50, "scores": {"picture_rank": [value, 0.01]}}

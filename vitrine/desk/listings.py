@@ -46,8 +46,8 @@ LISTINGS = {
 }
 
 _lock = threading.Lock()
-# A listing's name and a text give the collection's revision and the keys as of then.
-_kept: LRUCache[tuple[str, str], tuple[int, np.ndarray]] = LRUCache(2 * len(LISTINGS))
+# For each list that was asked for: the collection's revision, and the keys as of then.
+_kept: LRUCache[object, tuple[int, np.ndarray]] = LRUCache(2 * len(LISTINGS))
 
 
 def works(name: str, text: str = "") -> WorkQuerySet:
@@ -66,8 +66,10 @@ def keys(name: str, text: str = "") -> np.ndarray:
     if name == "moved" or connection.in_atomic_block:
         return _keys_of(works(name, text))[::-1]
     latest = changes.current()
+    # Only its first work tells a restored database from the one that it replaced.
+    asked = name, text, Work.objects.order_by("pk").values_list("created_at", flat=True).first()
     with _lock:
-        revision, found = _kept.get((name, text), (latest, None))
+        revision, found = _kept.get(asked, (latest, None))
     if found is None or latest < revision:
         found = _keys_of(works(name, text))
     elif latest > revision:
@@ -76,7 +78,7 @@ def keys(name: str, text: str = "") -> np.ndarray:
         found = found[~np.isin(found, [*changed, *fitting])]
         found = np.insert(found, np.searchsorted(found, fitting), fitting)
     with _lock:
-        _kept[name, text] = latest, found
+        _kept[asked] = latest, found
     return found[::-1]
 
 

@@ -17,8 +17,7 @@ class Curve(NamedTuple):
     last: float
 
 
-def curve(series: Sequence[float | None]) -> Curve | None:
-    values = [value for value in series if value is not None]
+def curve(values: Sequence[float]) -> Curve | None:
     if len(values) < 2:
         return None
     low, high = min(values), max(values)

@@ -100,6 +100,7 @@ urlpatterns = [
     path("versions/<int:pk>", comparison.version, name="version"),
     path("versions/<int:pk>/groups/<int:group_id>", versions.preview, name="preview"),
     path("versions/<int:pk>/publish", versions.publish, name="publish"),
+    path("versions/<int:pk>/decline", versions.decline, name="decline"),
     path("versions/searches/save", comparison.save_query, name="save_query"),
     path("versions/searches/<int:pk>/remove", comparison.remove_query, name="remove_query"),
     path("status", status.status, name="status"),

@@ -37,13 +37,15 @@ def name_of(job: Job) -> str:
 
 def progress_of(job: Job) -> dict[str, Any]:
     """What the progress panel shows."""
+    likelihoods = [value for value in job.figures.get("log_likelihood", []) if value is not None]
     began = job.started_at or job.created_at
     return {
         "job": job,
         "lacks_worker": job.is_active and status.lacks_worker(job),
         "elapsed": ((job.finished_at or timezone.now()) - began).total_seconds(),
         "left": _seconds_left(job),
-        "curve": plots.curve(job.figures.get("log_likelihood", [])),
+        "curve": plots.curve(likelihoods),
+        "only_pass": likelihoods if len(likelihoods) == 1 else None,
     }
 
 

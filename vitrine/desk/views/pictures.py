@@ -4,6 +4,7 @@ from pathlib import Path
 
 from django import forms
 from django.core.files.uploadedfile import TemporaryUploadedFile
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
@@ -14,8 +15,9 @@ from vitrine.collection import editing
 from vitrine.collection.images import BadImage
 from vitrine.collection.models import Work
 from vitrine.desk import log
-from vitrine.desk.access import Refusal, Request, curator
+from vitrine.desk.access import Refusal, Request, curator, curator_in_steps
 from vitrine.desk.forms import valid
+from vitrine.limits import heavy
 
 GONE = _("The work no longer has that image.")
 
@@ -25,9 +27,12 @@ class PictureForm(forms.Form):
     replacing = forms.CharField(required=False)
 
 
-@curator
+@curator_in_steps
 @require_POST
+@heavy()
+@transaction.atomic
 def add(request: Request, pk: int) -> HttpResponse:
+    """It waits for its turn to decode before it opens a transaction, which would keep other writers waiting too."""
     work = get_object_or_404(Work, pk=pk)
     values = valid(PictureForm(request.POST, request.FILES))
     file, replacing = values["file"], values["replacing"] or None

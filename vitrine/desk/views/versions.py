@@ -65,3 +65,13 @@ def publish(request: Request, pk: int) -> HttpResponse:
     wording = _("Rolled back to version %d.") if is_older else _("Published version %d.")
     log.record(request, wording % pk, reverse("desk:version", args=[pk]))
     return redirect("desk:versions")
+
+
+@admin
+@require_POST
+def decline(request: Request, pk: int) -> HttpResponse:
+    """The version stops asking for a decision. It can still be published until it is pruned."""
+    if not ModelVersion.objects.filter(pk=pk).exclude(held_because="").update(held_because=""):
+        raise Refusal(_("Version %d is not waiting for a decision.") % pk)
+    log.record(request, _("Decided not to publish version %d.") % pk, reverse("desk:version", args=[pk]))
+    return redirect("desk:versions")
