@@ -17,7 +17,7 @@ import django
 import numpy as np
 
 REQUESTS = 100
-WEIGHED = 20
+WEIGHED = 12
 # Width, height and pixel density.
 SCREENS = [(390, 844, 3), (1440, 900, 2)]
 
@@ -85,6 +85,7 @@ def weigh_pages(urls: list[str]) -> None:
             for url in urls:
                 page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=density)
                 page.goto(server.url + url, wait_until="networkidle")
+                page.wait_for_timeout(1000)  # Pictures below the screen come one by one.
                 weights.append(page.evaluate(TRANSFERRED) / 1000)
                 page.close()
             print(f"results at {width} px, empty cache: median {np.median(weights):.0f} KB, most {max(weights):.0f} KB")

@@ -195,6 +195,16 @@ def test_a_picture_zooms_and_pans_and_a_drag_adds_a_box(server, visit, width):
     expect(page.locator(".chip")).to_have_count(1)
 
 
+def test_a_finger_taps_once_for_a_regions_words_and_again_to_choose_it(server, visit):
+    page = visit(server.url + "/works/ship-1", 390, has_touch=True)
+    expect(page.locator(".unit [data-region]").first).to_be_attached()
+    page.touchscreen.tap(*point_in_picture(page, 0.5, 0.6))
+    expect(page.locator(".tip")).to_be_visible()
+    assert asked(page) == {}
+    page.touchscreen.tap(*point_in_picture(page, 0.5, 0.6))
+    expect(page.locator(".chip")).to_have_count(1)
+
+
 def test_regions_and_boxes_can_be_picked_by_keyboard(server, visit):
     page = visit(server.url + "/works/ship-1?q=old")
     page.get_by_role("link", name="Add detail 2").focus()
@@ -225,6 +235,7 @@ def test_the_overview_zooms_from_the_whole_collection_to_a_group(server, visit, 
     page.keyboard.press("Space")
     narrow = broad.locator(".cell > a").first
     expect(narrow).to_be_visible()
+    assert broad.locator("> a").bounding_box()["y"] >= page.locator(".stage").bounding_box()["y"]
     page.keyboard.press("Tab")
     expect(narrow).to_be_focused()
     address = narrow.get_attribute("href")

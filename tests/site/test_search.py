@@ -116,6 +116,12 @@ def test_a_passage_past_the_limit_is_refused_and_kept(client):
     assert response.text.count("horse ") >= 49_999
 
 
+def test_years_in_the_wrong_order_are_refused_and_the_rest_of_the_search_is_kept(client):
+    response = client.get("/search?q=ship&year_from=1900&year_to=1800")
+    assert "The first year is later" in text_of(response)
+    assert link_to(response, "Search any date") == "/search?q=ship"
+
+
 def test_a_query_past_a_limit_is_refused_with_the_limit(client):
     response = client.get("/search", {"q": "a" * 1500})
     assert response.status_code == 400

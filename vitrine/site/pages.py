@@ -40,9 +40,12 @@ def search_url(query: Query) -> str:
     return f"{reverse('site:search')}?{query.urlencode()}"
 
 
-def carried_query(request: HttpRequest) -> Query:
+def carried_query(request: HttpRequest, without: Sequence[str] = ()) -> Query:
     """The search that led to this page. It is no reason to refuse the page, so a mangled one is dropped."""
+    params = request.GET.copy()
+    for name in without:
+        params.pop(name, None)
     try:
-        return Query.from_params(request.GET)
+        return Query.from_params(params)
     except QueryError:
         return Query()

@@ -64,7 +64,9 @@ def branch_page(request: HttpRequest, branch: "Branch", link: GroupLink = group_
 
 @pages.public()
 def highlights(request: HttpRequest) -> HttpResponse:
-    context = pages.of_works(request, listings.highlights())
+    if not (keys := listings.highlights()):
+        return redirect("site:home")
+    context = pages.of_works(request, keys)
     context["meta"] = metadata.of_list(request, _("Highlights"), "", context["cards"])
     return render(request, "site/highlights.html", context)
 

@@ -32,7 +32,7 @@ class Section(Sitemap):
 
 class Pages(Section):
     def items(self) -> list[str]:
-        return ["home", "overview", "highlights", "artists", "illustrate", "describe"]
+        return ["home", "overview", "artists", "illustrate", "describe"]
 
     def location(self, item: str) -> str:
         return reverse(f"site:{item}")

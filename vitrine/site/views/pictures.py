@@ -67,6 +67,7 @@ def described(request: HttpRequest, token: str) -> HttpResponse:
         "chips": chips.of(query),
         "shown": shown,
         "details": Detail.choices(shown, description.regions, query),
+        "guessed": any(region.words for region in description.regions),
         "tags": tags,
         "words": [word for word in description.words if word.text.casefold() not in tagged][:GUESSES],
         "trail": trail(branch.ancestors) if branch else [],

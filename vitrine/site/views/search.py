@@ -23,13 +23,14 @@ Link = tuple[str, int, str]
 
 @pages.public()
 def search(request: HttpRequest) -> HttpResponse:
-    query, grouped = Query(), request.GET.get("view") == "groups"
+    grouped = request.GET.get("view") == "groups"
     try:
         query = Query.from_params(request.GET)
         with heavy() if _reads_pixels(query) else nullcontext():
             context = _results(request, query, grouped)
     except QueryError as error:
-        context = {"error": error}
+        # Years are typed by hand, and a slip there shouldn't cost the rest of the search.
+        query, context = pages.carried_query(request, without=("year_from", "year_to")), {"error": error}
     context |= {"query": query, "chips": chips.of(query), "grouped": grouped}
     context["title"] = ", ".join(_("not %s") % c.name if c.item.negated else c.name for c in context["chips"])
     return render(request, "site/search.html", context, status=400 if "error" in context else 200)

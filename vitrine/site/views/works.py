@@ -36,7 +36,12 @@ def details(request: HttpRequest, identifier: str) -> HttpResponse:
     if not work.has_public_image or _veiled(request, work):
         raise Http404
     found = Detail.choices(Shown.work(work), describing.region_words(work), pages.carried_query(request))
-    return _part(request, work, "site/parts/details.html", {"details": found, "with_details": True})
+    return _part(
+        request,
+        work,
+        "site/parts/details.html",
+        {"details": found, "guessed": any(each.words for each in found), "with_details": True},
+    )
 
 
 @pages.public()

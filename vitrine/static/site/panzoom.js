@@ -51,9 +51,18 @@ export class PanZoom {
 
   // Fills the stage with an element of the layer.
   frame(element) {
-    const [part, whole] = [element, this.layer].map((each) => each.getBoundingClientRect());
-    const centre = [(part.x + part.width / 2 - whole.x) / whole.width, (part.y + part.height / 2 - whole.y) / whole.height];
-    this.show(Math.min(whole.width / part.width, whole.height / part.height), centre, { animate: true });
+    const start = [this.scale, this.centre];
+    // Headings keep their size, so the element shifts as the layer grows. A few unseen trials find where it ends up.
+    for (let trial = 0; trial < 4; trial++) {
+      const [part, whole] = [element, this.layer].map((each) => each.getBoundingClientRect());
+      const centre = [(part.x + part.width / 2 - whole.x) / whole.width, (part.y + part.height / 2 - whole.y) / whole.height];
+      this.show(Math.min(whole.width / part.width, whole.height / part.height), centre);
+    }
+    const end = [this.scale, this.centre];
+    this.show(...start);
+    // Lays it out there, so that the glide has somewhere to start from.
+    this.layer.getBoundingClientRect();
+    this.show(...end, { animate: true });
   }
 
   // Zooms so that what is under a point of the screen stays there, and then moves it by `shift` pixels.

@@ -131,8 +131,15 @@ if (source) {
       draw(spanning(corner ?? pointOf(event), pointOf(event)));
       if (corner) addBox();
       else corner = pointOf(event);
-    } else if (pointerType === "touch" && regionAt(event) !== lit) showTip(event);
-    else if (regionAt(event) !== null) linkOf(regionAt(event)).click();
+      return;
+    }
+    const region = tip.contains(event.target) ? lit : regionAt(event);
+    // A finger can't hover, so its first tap shows the words and its second chooses.
+    if (pointerType === "touch" && (region !== lit || tip.hidden)) showTip(event);
+    else if (region !== null) {
+      linkOf(region).click();
+      tip.hidden = true;
+    }
   });
   viewer.addEventListener("keydown", steerBox, { capture: true });
   toggle.addEventListener("click", () => {
