@@ -1,5 +1,5 @@
 from dataclasses import replace
-from itertools import accumulate, count, pairwise
+from itertools import accumulate, chain, count, pairwise
 
 import numpy as np
 import pytest
@@ -40,7 +40,7 @@ def test_a_label_says_just_enough_to_tell_a_group_from_its_siblings(wordnet):
     assert named(
         works(object_name="Armet", medium="Steel") + works(object_name="Morion") + works(object_name="Sallet"),
         works(title="Landscape in Mist", classification="Paintings", medium="Ink on silk"),
-        works(title="River Landscape", classification="Paintings", medium="Oil on canvas"),
+        works(title="Evening Landscape", classification="Paintings", medium="Oil on canvas"),
         works(title="Head", classification="Sculpture", medium="Marble"),
         works(title="Head", classification="Sculpture", medium="Bronze"),
     ) == ["Helmets", "Ink landscapes", "Oil landscapes", "Marble heads", "Bronze heads"]
@@ -69,8 +69,8 @@ def test_a_picture_is_not_what_it_shows(wordnet):
 
 
 def test_a_tag_that_names_no_thing_is_used_as_it_stands(wordnet):
-    groups = (works(classification="Prints", tags=[tag]) for tag in ("Winter", "Dancing"))
-    assert named(*groups) == ["Winter", "Dancing"]
+    groups = (works(classification="Prints", tags=[tag]) for tag in ("Autumn", "Dancing"))
+    assert named(*groups) == ["Autumn", "Dancing"]
 
 
 @pytest.mark.parametrize(
@@ -148,7 +148,89 @@ def test_each_part_of_a_label_names_works_that_bear_it_out(wordnet):
 def test_a_child_repeats_nothing_that_its_parent_says(wordnet):
     corpus = works(16, object_name="Helmet") + works(object_name="Clock")
     labels = label_groups(corpus, [-1, 0, 0, 1, 1], [range(24), range(16), range(16, 24), range(8), range(8, 16)])
-    assert [node[0].text for node in labels[1:]] == ["Helmets", "Clocks", "Other helmets", "More helmets"]
+    assert [node[0].text for node in labels[1:]] == ["Helmets", "Clocks", "Assorted helmets", "Other helmets"]
+
+
+def tree_of(*branches):
+    """The best labels of the root's children, then of their children, for branches that are lists of groups."""
+    leaves = [(parent, group) for parent, branch in enumerate(branches, 1) for group in branch]
+    corpus = [work for _, group in leaves for work in group]
+    rows = {work.id: row for row, work in enumerate(corpus)}
+    groups = [corpus, *(list(chain(*branch)) for branch in branches), *(group for _, group in leaves)]
+    parents = [-1] + [0] * len(branches) + [parent for parent, _ in leaves]
+    labels = label_groups(corpus, parents, [[rows[work.id] for work in group] for group in groups])
+    return [node[0].text for node in labels[1:]]
+
+
+def test_the_largest_group_has_a_name_of_its_own_beside_narrower_ones(wordnet):
+    media = ("Wood", "Wax", "Ivory", "Jade", "Bone", "Amber", "Iron", "Glass", "Plaster")
+    mixed = [work for medium in media for work in works(2, object_name="Head", medium=medium)]
+    assert named(works(object_name="Head", medium="Bronze"), mixed, works(object_name="Clock")) == [
+        "Bronze heads",
+        "Heads",
+        "Clocks",
+    ]
+
+
+def test_a_child_is_named_no_more_broadly_than_its_parent(wordnet):
+    halberds = [works(object_name="Halberd", medium="Steel", culture=culture) for culture in ("Swiss", "German")]
+    labels = tree_of(halberds, [works(object_name="Partisan") + works(40, object_name="Clock")])
+    assert [labels[0], *labels[2:4]] == ["Halberds", "Swiss halberds", "German halberds"]
+
+
+def test_dates_tell_apart_groups_that_nothing_else_does(wordnet):
+    clocks = [works(object_name="Clock", years=(year, year)) for year in (1803, 1825, 1861, 1888)]
+    assert named(clocks[0] + clocks[1], clocks[2] + clocks[3]) == ["Clocks, 1800–1830", "Clocks, 1860–1890"]
+
+
+def test_no_child_contradicts_its_parent(wordnet):
+    men, women = (works(size, medium="Oil", tags=["Portraits", tag]) for size, tag in ((40, "Men"), (5, "Women")))
+    others = works(10, medium="Oil", tags=["Portraits", "Children"]) + works(30, medium="Oil", tags=["Landscapes"])
+    labels = tree_of([men, women], [others])
+    assert labels[0] == "Portraits"
+    assert labels[2:4] == ["Portraits of men", "Portraits of women"]
+
+
+def test_a_label_owns_up_to_a_child_of_another_kind(wordnet):
+    strays = works(2, object_name="Chair") + works(2, object_name="Coin")
+    labels = tree_of([works(36, object_name="Clock"), strays], [works(object_name="Helmet")])
+    assert labels[0] == "Clocks and more"
+
+
+def test_scenes_and_saints_are_not_paintings_of_men(wordnet):
+    subjects = (["Men", "Women"], ["Men", "Saints"], ["Men", "Portraits"], ["Trees"])
+    groups = [works(classification="Paintings", tags=tags) for tags in subjects]
+    assert named(*groups)[0] == "Scenes with people"
+    assert not any(" men" in label.text for labels in family(*groups)[:2] for label in labels)
+
+
+def test_a_titles_aside_is_no_subject_where_tags_say_what_is_shown(wordnet):
+    groups = (works(title=title, classification="Drawings", tags=["Carriages"]) for title in ("On Springs", "Landau"))
+    assert "spring" not in all_text(*groups)
+
+
+def test_a_list_repeats_no_word(wordnet):
+    clocks = works(60, object_name="Clock")  # So that the names are taken for English.
+    burgonets = works(object_name="Burgonet") + works(object_name="Closed burgonet")
+    assert named(burgonets, works(object_name="Armet"), clocks) == ["Burgonets", "Armets", "Clocks"]
+    fanciful = works(object_name="Rebec") + works(object_name="Bass rebec")
+    assert not any(label.text.lower().count("rebec") > 1 for label in family(fanciful, clocks)[0])
+
+
+def test_a_long_label_gives_way_to_a_short_one(wordnet):
+    prints = works(classification="Woodblock prints", culture="Japan")
+    paintings = works(object_name="Hanging scroll", culture="China")
+    assert named(prints + paintings, works(object_name="Clock", culture="French"))[0] in (
+        "Asian art",
+        "Prints and paintings",
+    )
+
+
+def test_a_narrow_theme_implies_its_broader_one(wordnet):
+    rivers, mountains = (works(classification="Prints", tags=[tag]) for tag in ("Rivers", "Mountains"))
+    labels = tree_of([rivers, mountains], [works(classification="Prints", tags=["Portraits"])])
+    assert labels[0] == "Landscapes"
+    assert labels[2:4] == ["River landscapes", "Mountain landscapes"]
 
 
 class Prompts:

@@ -11,6 +11,7 @@ from vitrine.modeling.labels.traits import Slot, Trait
 from vitrine.modeling.labels.wording import ordinal, plural
 from vitrine.modeling.language.installation import installed
 from vitrine.modeling.language.priors import usual_chances
+from vitrine.modeling.language.spelling import words
 
 # Words that catalogues need and that tell a visitor nothing.
 EMPTY_WORDS = frozenset(
@@ -62,6 +63,8 @@ def _named_kind(name: str, english: bool) -> Traits:
     while key[-1:] == ("fragment",):
         head, key = head.rpartition(" ")[0], key[:-1]
     known = table.ending(key) or (_kind_by_wordnet(key) if english else ())
+    if english and len(key) > 1 and known == table.entries.get(key[-1:]) and key[-1:] not in table.synonyms:
+        known = _named_kind(words(head)[-1], english)  # A closed burgonet is a burgonet.
     if not 0 < len(key) <= LONGEST_NAME or key in table.synonyms or not EMPTY_WORDS.isdisjoint(key):
         return known
     if any(next(other.scan(key[:-1]), None) for other in (*glossary.modifiers().values(), glossary.themes())):
@@ -153,22 +156,16 @@ def eras_of(document: Document) -> Iterator[Trait]:
         if match := _NAMED_ERA.search(name):
             yield Trait(Slot.ERA, "", f"{match[1].capitalize()} {match[2].lower()}", 0.02)
             break
-    if document.years:
-        start, end = document.years
-        if end < ANCIENT_UNTIL:
-            yield Trait(Slot.ERA, "", "ancient")
-        elif start > 0 and end - start <= 100:
-            yield from _centuries((start + end) // 2, precise=end - start <= 30)
+    if year := year_of(document):
+        yield Trait(Slot.ERA, "", f"{ordinal(year // 100 + 1)}-century", 0.01)
+    elif document.years and document.years[1] < ANCIENT_UNTIL:
+        yield Trait(Slot.ERA, "", "ancient")
 
 
-def _centuries(year: int, precise: bool) -> Iterator[Trait]:
-    number = year // 100 + 1
-    century = f"{ordinal(number)}-century"
-    yield Trait(Slot.ERA, "", century, 0.01)
-    yield Trait(Slot.ERA, "", f"{ordinal(number - 1)}–{century}", 0.07)
-    yield Trait(Slot.ERA, "", f"{ordinal(number)}–{ordinal(number + 1)}-century", 0.07)
-    if precise:
-        yield Trait(Slot.ERA, "", ("early ", "mid-", "late ")[year % 100 * 3 // 100] + century, 0.03)
+def year_of(document: Document) -> int:
+    """The middle of its dates; 0 for a work that is ancient or only vaguely dated."""
+    start, end = document.years or (0, 0)
+    return (start + end) // 2 if end >= ANCIENT_UNTIL and end - start <= 100 else 0
 
 
 def artists_of(document: Document) -> Iterator[Trait]:

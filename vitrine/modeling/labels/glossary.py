@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 
-from vitrine.modeling.labels.traits import Slot, Trait
+from vitrine.modeling.labels.traits import WORKS, Slot, Trait
 from vitrine.modeling.language.spelling import base_form, words
 
 Key = tuple[str, ...]
@@ -67,9 +67,17 @@ def kinds() -> Table:
     return table
 
 
+@lru_cache(maxsize=50_000)
 def broader(trait: Trait) -> Traits:
     """A kind and those above it; nothing for another trait."""
     return tuple(dict.fromkeys((trait, *kinds().ending(key_of(trait.alone))))) if trait.slot == Slot.KIND else ()
+
+
+def wider(trait: Trait) -> Traits:
+    """What a kind or an origin implies: for "Chinese", "Asian"."""
+    if trait.slot == Slot.KIND and trait != WORKS:
+        return *broader(trait)[1:], WORKS
+    return origins().entries.get(key_of(trait.attached), ())[1:] if trait.slot == Slot.ORIGIN else ()
 
 
 def is_shipped(trait: Trait) -> bool:
@@ -91,8 +99,10 @@ def _broad_traits() -> frozenset[Trait]:
 @cache
 def themes() -> Table:
     table = Table()
-    for _, (alone, attached, *rest) in rows("themes.txt"):
-        table.add((Trait(Slot.THEME, alone, attached),), "", *rest)
+    path: list[Trait] = []
+    for depth, (alone, attached, *rest) in rows("themes.txt"):
+        path[depth:] = [Trait(Slot.THEME, alone, attached)]
+        table.add(tuple(path[::-1]), "", *rest)
     return table
 
 

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, count, islice, pairwise, product
+from itertools import accumulate, count, islice, product
 from typing import NamedTuple
 
 import numpy as np
 
 from vitrine.modeling.corpus import Corpus, Progress, TextEncoder, no_progress
 from vitrine.modeling.labels import glossary, wording
-from vitrine.modeling.labels.choosing import Candidate, Sample, Search
+from vitrine.modeling.labels.choosing import Candidate, Group, Sample, Search, bits_of
 from vitrine.modeling.labels.profiles import Profiler
 from vitrine.modeling.labels.traits import WORKS, Phrase, Trait
 from vitrine.modeling.language.sensitive import NeverInferred, default_never_inferred
@@ -21,8 +21,7 @@ LEVEL_SAMPLE, LEAST_SAMPLE, MOST_SAMPLE = 60_000, 32, 240
 CANDIDATES = 5
 WITNESSES = 8
 # How much merit a group gives up for a name of its own before it is called "Other helmets".
-MOST_SACRIFICE = 0.25
-HEDGED_UNDER = 0.45
+MOST_SACRIFICE = 0.4
 
 
 class Label(NamedTuple):
@@ -36,7 +35,7 @@ class _Option(NamedTuple):
     label: Label
     merit: float
     phrases: tuple[Phrase, ...]
-    hedged: bool
+    idle: bool
 
     @property
     def meaning(self) -> frozenset:
@@ -80,21 +79,30 @@ def label_groups(
 
     collection = Sample([profiles[row] for row in samples[0]])
     families = defaultdict(list)
-    for node, parent in enumerate(parents):
-        families[int(parent)].append(node)
+    for node in sorted(range(len(parents)), key=lambda node: -len(members[node])):
+        families[int(parents[node])].append(node)
+    child_of = np.zeros(len(corpus), np.intp)
+
+    def group(node: int, start: int) -> Group:
+        rows, children = samples[node], families.get(node, [])
+        for child in children:
+            child_of[np.asarray(members[child], np.intp)] = child
+        parts = [bits_of(child_of[rows] == child) << start for child in children]
+        return Group((1 << len(rows)) - 1 << start, parts, [profiles[row].year for row in rows])
+
     labels: list[list[Label]] = [[] for _ in parents]
     above: dict[int, frozenset] = {-1: frozenset()}
     for done, (parent, nodes) in enumerate(sorted(families.items())):
         progress("Naming the groups", done, len(families))
         family = Sample([profiles[row] for node in nodes for row in samples[node]])
         starts = [0, *accumulate(len(samples[node]) for node in nodes)]
-        groups = [(1 << end) - (1 << start) for start, end in pairwise(starts)]
-        options = [
-            _options(Search(family, own, [each for each in groups if each != own], collection, fits), family.ids, unfit)
-            if own
-            else []
-            for own in groups
-        ]
+        groups = list(map(group, nodes, starts))
+        options = []
+        for one in groups:
+            siblings = [each.own for each in groups if each is not one]
+            options.append(
+                _options(Search(family, one, siblings, collection, fits), family.ids, unfit) if one.own else []
+            )
         for node, chosen in zip(nodes, _assigned(options, above[parent]), strict=True):
             labels[node] = [option.label for option in chosen]
             # The root's own label is not shown, so its children may have it.
@@ -117,8 +125,6 @@ def _samples(
 
 def _implied(option: _Option) -> set[object]:
     """A label's meaning and all that goes without saying below it: under "Chinese scrolls", also "Paintings"."""
-    if option.hedged:
-        return {option.label.text}
     implied: set[object] = {option.meaning, option.label.text}
     for phrase in option.phrases:
         head = wording.head_of(phrase)
@@ -135,12 +141,11 @@ def _options(search: Search, ids: list[int], unfit: Callable[[str], bool]) -> li
         witnesses = [
             [ids[bit] for bit in islice(_bits(search.holders(phrase)), WITNESSES)] for phrase in candidate.phrases
         ]
-        hedged = search.share(candidate) < HEDGED_UNDER
-        text = (wording.hedged if hedged else wording.worded)(candidate.phrases)
-        return _Option(Label(text, witnesses), candidate.merit, candidate.phrases, hedged)
+        text = (wording.hedged if search.is_partial(candidate) else wording.worded)(candidate.phrases)
+        return _Option(Label(text, witnesses), candidate.merit, candidate.phrases, search.is_idle(candidate))
 
     fit = (each for each in map(option, search.candidates()) if not unfit(each.label.text))
-    return list(islice(fit, 4 * CANDIDATES))
+    return list(islice(fit, 3 * CANDIDATES))
 
 
 def _bits(works: int) -> Iterator[int]:
@@ -151,7 +156,7 @@ def _bits(works: int) -> Iterator[int]:
 
 
 def _assigned(options: list[list[_Option]], above: frozenset) -> list[list[_Option]]:
-    """Gives each label to the sibling that it suits best, and to none if an ancestor has it."""
+    """Gives each label to the sibling that it suits best, and to none if an ancestor has it. Largest sibling first."""
     taken: set[object] = set(above)
     chosen: list[list[_Option]] = [[] for _ in options]
 
@@ -165,27 +170,24 @@ def _assigned(options: list[list[_Option]], above: frozenset) -> list[list[_Opti
     pairs = ((group, option) for group, own in enumerate(options) for option in own)
     ranked = sorted(pairs, key=lambda pair: -pair[1].merit)
     for group, option in ranked:
-        good = option.merit >= options[group][0].merit - MOST_SACRIFICE and (
-            option.phrases != ((WORKS,),) or len(options) == 1
-        )
+        good = option.merit >= options[group][0].merit - MOST_SACRIFICE and not option.idle
         if good and not chosen[group] and is_free(option):
             take(group, option)
-    narrowed = {meaning for own in chosen for option in own for meaning in _implied(option) - {option.meaning}}
     for group, own in enumerate(options):
-        # Beside "Halberds", a group of "Polearms" is the other polearms.
-        if own and (not chosen[group] or chosen[group][0].meaning in narrowed):
-            plain = chosen[group].pop() if chosen[group] else own[0]
-            take(group, next(option for option in _variations(plain) if option.label.text not in taken))
+        if own and not chosen[group]:
+            take(group, next(option for option in _variations(own[0], group == 0) if option.label.text not in taken))
     for group, option in ranked:
         if len(chosen[group]) < CANDIDATES and is_free(option):
             take(group, option)
     return chosen
 
 
-def _variations(option: _Option) -> Iterator[_Option]:
+def _variations(option: _Option, read_first: bool) -> Iterator[_Option]:
     """For a group that nothing tells from its siblings or its parent."""
     text, witnesses = option.label
     inner = wording.worded(option.phrases, capital=False)[:1] + text[1:]
     for number in count(1):
-        variation = {1: f"Other {inner}", 2: f"More {inner}"}.get(number, f"{text}, part {number}")
+        variation = {1: f"{'Assorted' if read_first else 'Other'} {inner}", 2: f"More {inner}"}.get(
+            number, f"{text}, part {number}"
+        )
         yield option._replace(label=Label(variation, witnesses))

@@ -11,7 +11,7 @@ from vitrine.modeling.labels.wording import SITTERS
 from vitrine.modeling.language.installation import installed
 
 # A work with no artist is anonymous, not perhaps by Hokusai.
-_SILENT_WHEN_EMPTY = frozenset(Slot) - {Slot.KEYWORD, Slot.ARTIST}
+_SILENT_WHEN_EMPTY = frozenset(Slot) - {Slot.KEYWORD, Slot.ARTIST, Slot.DATES}
 
 
 class Profiler:
@@ -43,22 +43,25 @@ class Profiler:
             catalogued.artists_of(document),
             seen_theme,
         )
-        if subjects.MADONNAS in traits:
-            traits = {trait for trait in traits if trait.alone not in SITTERS}
+        traits = subjects.with_people_settled(traits)
+        year = catalogued.year_of(document)
         silent = set(_SILENT_WHEN_EMPTY).difference(trait.slot for trait in traits)
         if document.tags or seen_theme:
             silent.discard(Slot.THEME)
-        # A title names little of what a picture shows.
-        silent = silent - {Slot.SUBJECT} if document.tags else silent | {Slot.SUBJECT}
+        # A title names little of what a picture shows, but a portrait shows little more than its sitter.
+        is_told = document.tags or any(trait.alone in SITTERS for trait in seen_theme)
+        silent = silent - {Slot.SUBJECT} if is_told else silent | {Slot.SUBJECT}
         # Profiles outlive this call by the hundred thousand, so equal traits share one object.
         kept = (self._shared.setdefault(trait, trait) for trait in traits - {PICTURE})
-        return Profile(document.id, (WORKS, *kept), tuple(silent))
+        return Profile(document.id, (WORKS, *kept), tuple(silent), year)
 
     def _kinds(self, document: Document) -> set[Trait]:
         traits = catalogued.kinds_of(document, english="object_name" not in self._foreign)
+        if PICTURE in traits:
+            return traits  # A painting called "Vase of Flowers" is no vase.
         titled = catalogued.titled_kinds(document, english="title" not in self._foreign)
         if any(map(is_shipped, traits)):
-            # The title may only narrow what the record says: a painting called "Vase of Flowers" is no vase.
-            return traits.union(titled) if PICTURE not in traits and not traits.isdisjoint(titled) else traits
+            # The title may only narrow what the record says.
+            return traits if traits.isdisjoint(titled) else traits.union(titled)
         seen_kind = self._seen_kind(document)
         return traits.union(seen_kind if PICTURE in seen_kind else titled or seen_kind)

@@ -10,14 +10,16 @@ from vitrine.modeling.labels import glossary
 from vitrine.modeling.labels.catalogued import EMPTY_WORDS
 from vitrine.modeling.labels.glossary import Traits, key_of
 from vitrine.modeling.labels.traits import Slot, Trait
-from vitrine.modeling.labels.wording import plural
+from vitrine.modeling.labels.wording import SITTERS, plural
 from vitrine.modeling.language.function_words import ENGLISH, FOREIGN, HONORIFICS, NAME_PARTICLES, word_set
 from vitrine.modeling.language.installation import installed
 from vitrine.modeling.language.spelling import fold, words
 from vitrine.modeling.language.tagging import is_given_name, lexicon
 from vitrine.modeling.language.wordnet import NOUN
 
-MADONNAS = Trait(Slot.THEME, "Madonnas")
+PEOPLED = Trait(Slot.THEME, "scenes with people", cost=0.08)
+_POSED = frozenset({"portraits", "self-portraits", "profiles", "figure studies", "nudes"})
+_SACRED = frozenset({"religious", "Buddhist"})
 FIELDS = ("title", "tags")
 _VISIBLE = frozenset({"animal", "artifact", "food", "location", "object", "person", "plant"})
 # The only hypernyms that a person would use. The rest are the likes of "ungulate" and "instrumentality".
@@ -80,9 +82,25 @@ def sitter_of(document: Document) -> Traits:
 
 def subjects_of(document: Document, senseless: Collection[str]) -> set[Trait]:
     """From senses; and in the fields that have none, for want of English or of WordNet, from everyday words."""
-    found = {trait for term in document.terms if term.field in FIELDS and (trait := _subject(term))}
+    # Tags say what is shown. Beside them, a title's rarer nouns are asides: "Coach on C Springs".
+    said = (term for term in document.terms if term.field in FIELDS)
+    shown = (term for term in said if term.field == "tags" or not document.tags or term.key in _EVERYDAY)
+    found = set(filter(None, map(_subject, shown)))
     plain = (word for field in senseless for text in document.text.get(field, ()) for word in key_of(text))
     return found | {BY_SPELLING[word,] for word in plain if (word,) in BY_SPELLING}
+
+
+def with_people_settled(traits: set[Trait]) -> set[Trait]:
+    """A work is "of men" only if they are its point: not if they are saints, in mixed company, or part of a scene."""
+    sitters = {trait for trait in traits if trait.alone in SITTERS}
+    names = {trait.alone for trait in sitters}
+    themes = {trait.alone or trait.attached for trait in traits if trait.slot == Slot.THEME}
+    is_scene = bool(sitters) and glossary.PICTURE in traits and themes.isdisjoint(_POSED)
+    if {"men", "women"} <= names or not themes.isdisjoint(_SACRED):
+        traits = traits - sitters
+    elif is_scene:
+        traits = traits - {BY_SPELLING["man",]}
+    return traits | {PEOPLED} if is_scene else traits
 
 
 @lru_cache(maxsize=50_000)

@@ -15,7 +15,8 @@ class Slot(IntEnum):
     KIND = 5
     SUBJECT = 6
     ARTIST = 7
-    KEYWORD = 8  # A word of unknown grammar, such as a tag or a foreign word. It stands alone.
+    DATES = 8  # The group's own span of years: "portraits, 1820–1860".
+    KEYWORD = 9  # A word of unknown grammar, such as a tag or a foreign word. It stands alone.
 
 
 class Trait(NamedTuple):
@@ -37,6 +38,7 @@ class Profile(NamedTuple):
     id: int
     traits: tuple[Trait, ...]
     silent: tuple[Slot, ...]
+    year: int  # 0 unless it is known to within a century.
 
 
 Phrase = tuple[Trait, ...]  # In slot order.

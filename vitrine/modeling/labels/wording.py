@@ -1,6 +1,6 @@
 """Puts traits into English."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from vitrine.modeling.labels import glossary
@@ -14,7 +14,7 @@ _UNCOUNTED = word_set(
     furniture grass hair ice jewelry lace land lotus pottery sculpture sheep sky snow ware water wine"""
 )
 SITTERS = ("men", "women", "children", "boys", "girls", "youths")
-_PEOPLE = (*SITTERS, "Madonnas", "figure studies", "nudes", "portraits", "profiles", "self-portraits")
+_PEOPLE = (*SITTERS, "Madonnas", "figure studies", "nudes", "profiles")
 _ARTS = (Slot.ERA, Slot.ORIGIN, Slot.THEME, Slot.KIND)  # "Ancient Chinese art", but "works by Hokusai".
 _TAKE_A_MATERIAL = ("designs", "figure studies", "landscapes", "portraits", "seascapes", "still lifes")
 _THEME_PREPOSITIONS = {
@@ -59,6 +59,8 @@ def head_of(phrase: Phrase) -> Trait | None:
     head = by_slot.get(Slot.KIND) or next((trait for trait in phrase if trait.alone), None)
     if head is None or not all(trait.attached for trait in phrase if trait is not head):
         return None
+    if Slot.DATES in by_slot and Slot.ERA in by_slot:
+        return None
     if head == WORKS and Slot.THEME in by_slot and by_slot[Slot.THEME].alone:
         return None
     if head.slot > Slot.KIND:  # "Italian women" and "oil horses" would say something else than is meant.
@@ -70,7 +72,7 @@ def head_of(phrase: Phrase) -> Trait | None:
         has_theme = head.slot == Slot.KIND and Slot.THEME in by_slot
         if material.attached in head.alone or (is_technique and (head == WORKS or has_theme)):
             return None
-    if Slot.LOOK in by_slot and any(trait.alone in _PEOPLE for trait in phrase):
+    if Slot.LOOK in by_slot and any(trait.alone in _PEOPLE or trait.alone.endswith("portraits") for trait in phrase):
         return None  # "Brown portraits" would seem to speak of skin.
     if subject := by_slot.get(Slot.SUBJECT):
         sitters = subject.attached in SITTERS
@@ -86,7 +88,7 @@ def head_of(phrase: Phrase) -> Trait | None:
 def _preposition(head: Trait, trait: Trait) -> str:
     """What joins a trait to the head before it; nothing if the trait comes first, or can't be joined."""
     if trait.slot != Slot.SUBJECT:
-        return "by" if trait.slot == Slot.ARTIST else ""
+        return {Slot.ARTIST: "by", Slot.DATES: ","}.get(trait.slot, "")
     if head.slot == Slot.THEME:
         return _THEME_PREPOSITIONS.get(head.alone, "")
     kinds = glossary.broader(head)
@@ -101,6 +103,12 @@ def shared_frame(phrases: Sequence[Phrase]) -> int | None:
         return None
     places = [place for place in range(len(first)) if len({phrase[place] for phrase in phrases}) > 1]
     return places[0] if len(places) == 1 else None
+
+
+def is_even(phrases: Sequence[Phrase]) -> bool:
+    """Whether a list is of plain nouns, or of phrases that are built alike. Keywords and origins list poorly."""
+    place = 0 if all(len(phrase) == 1 for phrase in phrases) else shared_frame(phrases)
+    return place is not None and phrases[0][place].slot not in (Slot.KEYWORD, Slot.ORIGIN)
 
 
 def worded(phrases: Sequence[Phrase], capital: bool = True) -> str:
@@ -136,7 +144,7 @@ def _parts(phrase: Phrase) -> list[tuple[str, str]]:
 
 
 def _joined(parts: list[tuple[str, str]]) -> str:
-    return " ".join(filter(None, (word for part in parts for word in part)))
+    return " ".join(filter(None, (word for part in parts for word in part))).replace(" , ", ", ")
 
 
 def _listed(names: list[str]) -> str:
@@ -144,7 +152,8 @@ def _listed(names: list[str]) -> str:
     return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
 
 
-def can_list(phrases: Sequence[Phrase]) -> bool:
+@lru_cache(maxsize=50_000)
+def can_list(phrases: tuple[Phrase, ...]) -> bool:
     """Whether phrases read well as one list."""
     heads = {head_of(phrase) or WORKS for phrase in phrases}
     sitters = [head.alone in SITTERS for head in heads]
@@ -153,12 +162,18 @@ def can_list(phrases: Sequence[Phrase]) -> bool:
         return False
     if (place := shared_frame(phrases)) is not None:
         prepositions = {tuple(preposition for preposition, _ in _parts(phrase)) for phrase in phrases}
-        return len(prepositions) == 1 and phrases[0][place].slot not in (Slot.ERA, Slot.LOOK)
+        named = [phrase[place].alone or phrase[place].attached for phrase in phrases]
+        return len(prepositions) == 1 and phrases[0][place].slot not in (Slot.ERA, Slot.LOOK) and _all_differ(named)
     # Subjects go with themes, as in "landscapes and boats", but not with kinds, as in "drawings and boats".
     # Nor does a theme go with the kinds that show it: "landscapes and paintings".
     slots = {head.slot for head in heads}
     has_pictures = any(glossary.PICTURE in glossary.broader(head) for head in heads)
     mixed = {Slot.KIND, Slot.SUBJECT} <= slots or (Slot.THEME in slots and has_pictures)
     has_tail = any(len(phrase) > 1 and phrase[-1].slot > Slot.KIND for phrase in phrases)
-    said = [word for phrase in phrases for word in set(glossary.key_of(_joined(_parts(phrase)))) - {"and"}]
-    return len(set(said)) == len(said) and WORKS not in heads and not mixed and not has_tail
+    return WORKS not in heads and not mixed and not has_tail and _all_differ(_joined(_parts(each)) for each in phrases)
+
+
+def _all_differ(names: Iterable[str]) -> bool:
+    """Whether no word comes twice, as one does in "burgonets and closed burgonets"."""
+    said = [word for name in names for word in set(glossary.key_of(name)) - {"and"}]
+    return len(set(said)) == len(said)
