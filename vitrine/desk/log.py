@@ -1,7 +1,7 @@
 """Writing the log of who changed what."""
 
 from collections.abc import Collection, Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.contrib import messages
@@ -13,18 +13,21 @@ from vitrine.collection.models import Work
 from vitrine.desk.access import Request, from_script
 from vitrine.desk.models import Change
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
-def record(request: Request, summary: str, link: str = "", details: Iterable[str] = ()) -> None:
+
+def record(request: Request, summary: "StrOrPromise", link: str = "", details: Iterable[str] = ()) -> None:
     """Logs a change, and confirms it on the next page in the same words."""
     Change.objects.create(
         who=request.user.get_username(),
-        summary=summary,
+        summary=str(summary),
         details="\n".join(details),
         link=link,
         admins_only=request.admins_only,
     )
     if not from_script(request):
-        messages.success(request, summary)
+        messages.success(request, str(summary))
 
 
 def differences(form: forms.BaseForm) -> list[str]:

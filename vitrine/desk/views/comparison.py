@@ -70,7 +70,7 @@ def version(request: Request, pk: int) -> HttpResponse:
     version, publication = get_object_or_404(ModelVersion, pk=pk), Publication.get()
     other = publication.previous if version == publication.live else publication.live
     atlas = _atlas(version)
-    context = {
+    context: dict[str, Any] = {
         "version": version,
         "live": publication.live,
         "other": other,

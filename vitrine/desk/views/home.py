@@ -36,6 +36,7 @@ def home(request: Request) -> HttpResponse:
         _listed("unpublished", _("Unpublished works")),
         (EmptySearch.objects.count(), _("Searches that found nothing"), reverse("desk:empty_searches")),
     ]
+    under_way = Job.objects.active().filter(kind=training.KIND).first()
     context = {
         "total": Work.objects.count(),
         "waiting": [(count, *rest) for count, *rest in waiting if count],
@@ -43,7 +44,7 @@ def home(request: Request) -> HttpResponse:
         "tiles": tiles(tops, lambda group_id: reverse("desk:group", args=[group_id])),
         "live": live,
         "staleness": upkeep.staleness(),
-        "training": Job.objects.active().filter(kind=training.KIND).first(),
+        "training": under_way,
         "changes": readable_changes(request)[:CHANGES_LISTED],
     }
     if request.user.is_superuser:
@@ -51,7 +52,7 @@ def home(request: Request) -> HttpResponse:
         context |= {
             "held": latest if latest and latest.held_because else None,
             "failures": failed_jobs().count() + Analysis.objects.set_aside().count(),
-            "watch": context["training"] and progress_of(context["training"]),
+            "watch": under_way and progress_of(under_way),
         }
     return render(request, "desk/home.html", context)
 

@@ -73,7 +73,7 @@ def _permitted(request: Request, pk: int) -> Job:
 def job(request: Request, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk)
     result = job.result if isinstance(job.result, dict) else {}
-    version = ModelVersion.objects.filter(pk=result.get("version")).first()
+    version = ModelVersion.objects.filter(pk=result.get("version") or 0).first()
     return render(request, "desk/job.html", {"version": version, "watch": progress_of(job)})
 
 

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from vitrine.collection import editing
@@ -19,11 +20,13 @@ from vitrine.desk.access import Refusal, Request, curator, curator_in_steps
 from vitrine.desk.forms import valid
 from vitrine.limits import heavy
 
-GONE = _("The work no longer has that image.")
+GONE = gettext_lazy("The work no longer has that image.")
 
 
 class PictureForm(forms.Form):
-    file = forms.FileField(label=_("Image file"), error_messages={"required": _("Choose an image file first.")})
+    file = forms.FileField(
+        label=gettext_lazy("Image file"), error_messages={"required": gettext_lazy("Choose an image file first.")}
+    )
     replacing = forms.CharField(required=False)
 
 

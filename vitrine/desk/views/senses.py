@@ -37,7 +37,7 @@ def read_in(work: Work) -> list[Reading]:
 
     methods = {analyses.WORDS: analyses.method(analyses.WORDS)}
     (document,) = analyses.documents(Work.objects.filter(pk=work.pk), methods)
-    readings = {}
+    readings: dict[str, Reading] = {}
     for term in document.terms:
         word = term.label.lower()
         meanings = {} if term.depth else dict(language.senses_of(word))

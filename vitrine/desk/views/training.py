@@ -113,7 +113,7 @@ def overview(request: Request) -> HttpResponse:
 @require_POST
 def start(request: Request) -> HttpResponse:
     """The button's name picks the options: those "chosen" in the form, the "defaults", or the live version's."""
-    options = {} if "defaults" in request.POST else None
+    options: dict[str, Any] | None = {} if "defaults" in request.POST else None
     if "chosen" in request.POST:
         # Only departures are stored, so that a later release's better defaults apply.
         defaults = default_options()
