@@ -136,7 +136,7 @@ class Work(models.Model):
     accepted_tags = models.JSONField(default=list, editable=False)
     rejected_tags = models.JSONField(default=list, editable=False)
     public_extra = models.JSONField(default=dict, editable=False)
-    text_hash = models.CharField(max_length=32, editable=False)
+    text_hash = models.CharField(max_length=32, editable=False, db_index=True)
     revision = models.BigIntegerField(default=0, editable=False, db_index=True)
     created_at = models.DateTimeField(default=timezone.now, editable=False)
     updated_at = models.DateTimeField(auto_now=True)
