@@ -71,7 +71,7 @@ def test_an_upload_can_be_searched_with_and_annotated(client, works):
     assert themes(client.get(f"/api/search?picture=upload:{token}&limit=3").json()["results"]) == {"ship"}
     annotation = client.post("/api/annotate", ship_picture()).json()
     assert {tag["tag"] for tag in annotation["tags"][:2]} == {"Ships", "Sea"}
-    assert annotation["group"] == client.get("/api/works/ship-1").json()["group"]
+    assert themes(client.get(f"/api/groups/{annotation['group']}/works").json()["results"]) == {"ship"}
     assert len(annotation["regions"]) >= 2
 
 

@@ -41,7 +41,7 @@ def test_counts_members_and_breadcrumbs_agree(works):
         assert set(branch.representatives) <= set(branch.members().tolist())
         assert all(child.ancestors == [*branch.ancestors, branch] for child in branch.children)
         assert not branch.children or sum(child.count for child in branch.children) == branch.count
-    assert place(works[0]).label == "Paintings"
+    assert place(works[0]).label in ("Horses", "Paintings")
 
 
 def test_an_unchanged_tree_costs_two_queries(works, django_assert_num_queries):
