@@ -6,7 +6,6 @@ import pytest
 from tests.ranking.invented import (
     GIBBERISH,
     ask,
-    encode,
     is_tagged,
     is_titled,
     listed,
@@ -124,7 +123,16 @@ def test_pruning_leaves_the_best_works_and_their_chances_as_they_were(corpus, ra
     pruned = stack_of(replace(ranker, index=replace(ranker.index, inferences=inferences)))
     assert pruned.is_pruned and not stack.is_pruned
     for text in ("waterfall", "lute horse"):
-        exact, rough = ask(stack, text, encode_text=encode).presence, ask(pruned, text).presence
-        rows = leading(exact, 20)
-        np.testing.assert_allclose(rough[rows], exact[rows], rtol=0.03)
-        assert not np.allclose(rough, exact, rtol=0.03, atol=0)
+        exact, rough = ask(stack, text), ask(pruned, text)
+        rows = leading(exact.presence, 20)
+        np.testing.assert_allclose(rough.presence[rows], exact.presence[rows], rtol=0.01)
+        first, second = (phrase.terms[0].concept.inferred for phrase in (rough, exact))
+        np.testing.assert_allclose(first[rows], second[rows], rtol=0.03)
+        assert not np.allclose(first, second, rtol=0.03, atol=0)
+
+
+def test_a_title_in_another_language_speaks_for_the_word(corpus):
+    foreign = [replace(record(each.id, title="Pferd"), regions=each.regions) for each in corpus[80:83]]
+    concept = ask(stack_of(train([*corpus[:80], *foreign])), "horse").terms[0].concept
+    assert concept.evidence(None)["kindred"].rows.tolist() == [80, 81, 82]
+    assert concept.related.best(np.array([81])) == {81: ("pferd", "title")}

@@ -25,7 +25,7 @@ VAGUE_WORKS, VAGUE_SHARE = 50, 0.1
 KINDRED_COSINE = 0.55
 KINDRED = 6
 LEAST_SHARE = 0.15
-MOST_UNSAID = 0.25
+MOST_UNSAID = 0.35
 # From about this fit, a picture shows a word that no record has.
 CONVINCING_FIT = 6.5
 CONVINCERS = 200
@@ -208,7 +208,7 @@ class Concept:
         if self.tag is not None or not self.infer:
             return np.float32(least)
         mentioned = self._seeds.values.sum() / (self.stack.living + 100)
-        return np.float32(least + min((10 * mentioned) ** 2, MOST_UNSAID) * self.literal.as_subject)
+        return np.float32(least + min((15 * mentioned) ** 2, MOST_UNSAID) * self.literal.as_subject)
 
     def sharpen(self, rows: np.ndarray) -> None:
         """Makes the chances of some ascending rows exact, in a collection so large that they begin rough."""

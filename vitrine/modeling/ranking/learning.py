@@ -69,7 +69,9 @@ class Learner:
     def evidence(self, scores: np.ndarray, columns: int | slice) -> dict[str, np.ndarray]:
         """Scores for these tags as evidence: those from many examples can be weighed differently."""
         shares, well = self.shares[columns], self.well_taught[columns]
-        estimates = (np.sinh(scores) * self.spreads[columns] + shares).clip(0)
+        # NumPy's own sinh is vectorised only with AVX-512.
+        grown = np.exp(scores)
+        estimates = ((grown - 1 / grown) * (self.spreads[columns] / 2) + shares).clip(0)
         return {
             "learned": scores,
             "well_learned": scores * well,
