@@ -32,7 +32,11 @@ def hold_when_trapped(execute, sql, params, many, context):
     result = execute(sql, params, many, context)
     with suppress(FileNotFoundError):
         queue, pattern = json.loads(TRAP.read_text())
-        if queue in sys.argv and re.match(pattern, force_str(sql)) and threading.current_thread() is threading.main_thread():
+        if (
+            queue in sys.argv
+            and re.match(pattern, force_str(sql))
+            and threading.current_thread() is threading.main_thread()
+        ):
             sprung = TRAP.rename(TRAP.with_suffix(f".{os.getpid()}"))
             while sprung.exists():
                 time.sleep(0.02)

@@ -11,6 +11,7 @@ import sys
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 from pathlib import Path
+from select import select
 from urllib.parse import urlsplit
 
 import httpx
@@ -109,10 +110,16 @@ def start_upload(web, size):
 
 
 def test_stalled_uploads_leave_threads_for_pages(web):
-    threads = limits.WEB_THREADS * len(web.processes[0].family())
+    processes = len(web.processes[0].family()) - 1
     with ExitStack() as stack:
-        for _ in range(threads):
-            stack.enter_context(start_upload(web, 10**6))
+        uploads = [stack.enter_context(start_upload(web, 10**6)) for _ in range(limits.WEB_THREADS * processes)]
+        stalled = {upload.sock: upload for upload in uploads}
+        while len(stalled) > (limits.HEAVY_RUNNING + limits.HEAVY_WAITING) * processes:
+            answered, _, _ = select(list(stalled), [], [], PATIENCE_SECONDS)
+            assert answered, "No upload was refused."
+            for upload in map(stalled.pop, answered):
+                with closing(upload), upload.getresponse() as response:
+                    assert response.status == 503
         assert {web.get("/", headers=THROUGH_PROXY).status_code for _ in range(8)} == {200}
 
 

@@ -17,7 +17,8 @@ ADVISORY_LOCK = int.from_bytes(b"vitrine")
 def bring_up_to_date() -> None:
     with one_at_a_time():
         if is_behind():
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+            with ids_not_reused():
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def is_behind() -> bool:
@@ -29,6 +30,21 @@ def is_behind() -> bool:
         if app in ours and (app, name) not in known:
             raise CommandError(f"The database was made by a newer Vitrine (it has {app}.{name}). Upgrade Vitrine.")
     return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+@contextmanager
+def ids_not_reused() -> Iterator[None]:
+    """SQLite alters a table by copying it, which forgets the ids of deleted rows. Their addresses must stay dead."""
+    given = []
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite" and connection.introspection.table_names():
+            given = cursor.execute("SELECT seq, name FROM sqlite_sequence").fetchall()
+    try:
+        yield
+    finally:
+        with connection.cursor() as cursor:
+            for row in given:
+                cursor.execute("UPDATE sqlite_sequence SET seq = max(seq, %s) WHERE name = %s", row)
 
 
 @contextmanager
