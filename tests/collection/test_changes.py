@@ -84,3 +84,15 @@ def test_replacing_the_first_image_changes_the_cover_and_is_remembered():
     first, second = editing.image_ids(work)
     new = editing.add_image(work, picture_bytes(seed=3), replacing=first)
     assert (editing.image_ids(work), work.cover_id, work.edited_fields) == ([new.pk, second], new.pk, ["images"])
+
+
+@pytest.mark.parametrize("name", ['Size 12" x 8"', "2020", "Höhe", "a\\b", "a.b[0]"])
+def test_a_column_of_any_name_is_made_public_and_private_again(name):
+    work = make_work(None, extra={name: "secret"})
+    make_work(None, extra={"other": name})
+    assert editing.set_column_public(name, True) == 1
+    work.refresh_from_db()
+    assert work.public_extra == {name: "secret"}
+    work.save()
+    editing.set_column_public(name, False)
+    assert Work.objects.get(pk=work.pk).public_extra == {}

@@ -84,3 +84,9 @@ def test_no_exported_cell_can_run_as_a_formula(db):
 @given(st.text() | st.lists(st.sampled_from("'=+-@ \ta")).map("".join))
 def test_a_cell_reads_back_as_it_was(text):
     assert cells.from_cell(cells.to_cell(text)) == text
+
+
+@pytest.mark.parametrize("identifier", ["two\nlines", "a" + " " * 300 + "b"])
+def test_a_staff_export_with_an_id_that_no_address_can_hold_is_rejected(load, identifier):
+    report = load([{"id": name, "title": "Cup", "vitrine_format": 1} for name in ("1", identifier)])
+    assert (report["created"], len(report["rejected"])) == (1, 1)

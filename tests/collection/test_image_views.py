@@ -56,3 +56,11 @@ def test_a_public_works_address_does_not_open_another_works_image(client, work):
 
 def test_pixels_are_reduced_to_the_size_asked_for(work):
     assert images.pixels(work.cover_id, 200).shape == (100, 200, 3)
+
+
+def test_an_image_capped_at_nothing_is_not_public(work):
+    editing.edit(work, image_max_size=0)
+    assert not work.has_public_image
+    assert not Work.objects.with_public_image().exists()
+    editing.edit(work, image_max_size=None)
+    assert Work.objects.with_public_image().exists()

@@ -10,6 +10,7 @@ from vitrine.collection.importing import reports, running, undoing
 from vitrine.collection.importing.errors import SourceError
 from vitrine.collection.importing.options import Options
 from vitrine.collection.models import Image, ImportRun, Work
+from vitrine.modeling.models import Group, Move
 
 
 def counts(report):
@@ -175,3 +176,11 @@ def test_rejected_rows_come_back_with_their_reasons_and_no_formula(load):
         ["id", "title", "Value", "Rejected at", "Rejected because"],
         ["", "'=1+1", "6", "row 3", "its “id” is empty"],
     ]
+
+
+def test_undoing_keeps_works_that_a_curator_moved_or_made_a_cover(load, stored):
+    load(numbered(3))
+    moved, cover, _ = Work.objects.order_by("pk")
+    Move.objects.create(work=moved, group=Group.objects.create(cover=cover))
+    assert undoing.undo(undoing.undoable()) == {"removed": 1, "restored": 0, "kept": 2}
+    assert stored("pk", "published") == [(moved.pk, False), (cover.pk, False)]

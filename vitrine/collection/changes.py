@@ -24,6 +24,11 @@ def since(revision: int) -> tuple[int, set[int]]:
     return latest, {*changed, *removed}
 
 
+def count_since(revision: int) -> int:
+    """How many works `since` would report."""
+    return sum(model.objects.filter(revision__gt=revision).count() for model in (Work, Removal))
+
+
 @transaction.atomic
 def touch(keys: Iterable[int]) -> None:
     """Reports these works as changed."""

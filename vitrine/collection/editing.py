@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from vitrine.collection import renditions
-from vitrine.collection.batches import batched
+from vitrine.collection.batches import BATCH_SIZE, batched
 from vitrine.collection.decoding import Source
 from vitrine.collection.models import Image, PublicColumn, Revision, Work, WorkImage
 
@@ -69,5 +69,9 @@ def set_column_public(name: str, public: bool) -> int:
         PublicColumn.objects.get_or_create(name=name)
     else:
         PublicColumn.objects.filter(name=name).delete()
-    # Writing `extra` has each work derive its public text again.
-    return Work.objects.filter(extra__has_key=name).update(extra=F("extra"))
+    # Not `has_key`, which on SQLite misses a name with a quotation mark in it.
+    keys = [pk for pk, extra in Work.objects.values_list("pk", "extra").iterator(BATCH_SIZE) if name in extra]
+    for batch in batched(keys):
+        # Writing `extra` has each work derive its public text again.
+        Work.objects.filter(pk__in=batch).update(extra=F("extra"))
+    return len(keys)

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
 COPYRIGHT_SIZE = 400
 
 PUBLIC = Q(published=True)
-PUBLIC_IMAGE = PUBLIC & Q(image_withheld=False, cover__isnull=False)
+PUBLIC_IMAGE = PUBLIC & Q(image_withheld=False, cover__isnull=False) & ~Q(image_max_size=0)
 
 
 def has_public_image(work: "Work") -> bool:
     """`PUBLIC_IMAGE`, for a work already in memory."""
-    return work.published and not work.image_withheld and work.cover_id is not None
+    return work.published and not work.image_withheld and work.cover_id is not None and work.image_max_size != 0
 
 
 def size_limit(work: "Work") -> int | None:

@@ -25,7 +25,7 @@ INPUT_FIELD = {WORDS: "text_hash", REGIONS: "cover_id", ENCODING: "cover_id"}
 DOCUMENT_FIELDS = (
     *SINGLE_TEXTS,
     *("tags", "accepted_tags", "rejected_tags", "artists", "public_extra", "text_hash", "year_from", "year_to"),
-    *("cover", "published", "image_withheld", "no_machine_description"),
+    *("cover", "published", "image_withheld", "image_max_size", "no_machine_description"),
 )
 
 Methods = Mapping[str, str]
@@ -51,9 +51,11 @@ def subjects(kind: str) -> QuerySet[Work]:
     return Work.objects.public() if kind == WORDS else Work.objects.with_public_image()
 
 
-def missing(kind: str) -> QuerySet[Work]:
+def missing(kind: str, since: int | None = None) -> QuerySet[Work]:
+    """With `since`, only among the works that changed after that revision, which an index finds."""
     stored = Analysis.objects.settled().filter(method=method(kind), input_hash=OuterRef(INPUT_FIELD[kind]))
-    return subjects(kind).filter(~Exists(stored))
+    works = subjects(kind) if since is None else subjects(kind).filter(revision__gt=since)
+    return works.filter(~Exists(stored))
 
 
 def analysed(kind: str) -> QuerySet[Work]:

@@ -92,6 +92,8 @@ class Converter:
             raise Rejected(f"its “{self.key or layout.columns['id'][0]}” is empty", record.identifier)
         if FORMAT_COLUMN in cells:
             record.identifier = filled.first("id")
+            if "\n" in record.identifier or len(record.identifier) > MAX_ID_LENGTH:
+                raise Rejected(f"its id is not one line of up to {MAX_ID_LENGTH} characters")
             record.values = restoring.fields(cells, record.identifier)
             return record
         fields = record.values

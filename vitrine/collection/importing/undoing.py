@@ -3,7 +3,7 @@
 from collections import Counter
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, ForeignObjectRel, OuterRef, Q
 from django.utils import timezone
 
 from vitrine.collection.batches import batched
@@ -59,11 +59,21 @@ def _restore(changes: list[ImportChange], counts: Counter[str]) -> None:
 def _remove(run: ImportRun, keys: list[int], counts: Counter[str]) -> None:
     Revision.lock()
     imported = dict(run.changes.filter(work__in=keys).values_list("work", "after"))
-    kept = [
+    kept = _named_by_curators(keys) | {
         state["id"]
         for state in states.load(pk__in=keys)
         if any(state[name] != imported.get(state["id"], {}).get(name, []) for name in CURATED)
-    ]
+    }
     Work.objects.filter(pk__in=kept).update(published=False, left_export=True)
     Work.objects.filter(pk__in=set(keys).difference(kept)).delete()
     counts.update(kept=len(kept), removed=len(keys) - len(kept))
+
+
+def _named_by_curators(keys: list[int]) -> set[int]:
+    """Those that curators' rows in the apps above this one point to, such as a move or a group's cover."""
+    found: set[int] = set()
+    for link in Work._meta.get_fields(include_hidden=True):
+        if isinstance(link, ForeignObjectRel) and getattr(link.related_model, "is_curators_work", False):
+            rows = link.field.model._default_manager.filter(**{f"{link.field.name}__in": keys})
+            found.update(rows.values_list(link.field.name, flat=True))
+    return found

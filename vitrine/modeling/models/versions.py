@@ -53,7 +53,7 @@ class Publication(models.Model):
 
     live = models.ForeignKey(ModelVersion, models.PROTECT, null=True, related_name="+")
     previous = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
-    # A new stamp for each change to groups, moves, word rules or late placements, so that processes drop what they hold.
+    # A new stamp for each change to groups, moves, word rules or late placements, so processes drop what they hold.
     curation = models.BigIntegerField(default=0)
     caught_up_to = models.BigIntegerField(default=0, help_text="The last revision whose works were analysed.")
 
@@ -82,6 +82,9 @@ class Publication(models.Model):
 
 class Curated(models.Model):
     """A row whose every save or deletion changes what pages show. Bulk writers call `note_curation` themselves."""
+
+    # Undoing an import keeps the works that such a row points to.
+    is_curators_work = True
 
     class Meta:
         abstract = True
