@@ -90,3 +90,25 @@ def test_group_changes_lists_the_most_changed_first():
     root, first, second, third = (group.pk for group in groups(old))
     assert changes == {first: (4, 3, 3 / 4), second: (2, 3, 2 / 3), root: (8, 8, 1), third: (2, 2, 1)}
     assert set(list(changes)[:2]) == {first, second}
+
+
+@pytest.mark.parametrize("heir", [[1, *range(100, 120)], [*range(1, 11), *range(100, 200)]], ids=["left", "swamped"])
+def test_a_name_is_not_put_on_a_group_of_mostly_other_works(heir):
+    ships = named(flat_version(range(1, 11), range(11, 21)), 1, "Ships")
+    new = flat_version(heir, range(11, 21))
+    assert list(succession.unmatched(new)) == [ships]
+    assert Group.objects.get(pk=ships.pk).successor == groups(new)[1]
+
+
+def test_a_name_stays_on_a_group_that_has_tripled():
+    named(flat_version(range(1, 11), range(11, 21)), 1, "Ships")
+    assert groups(flat_version([*range(1, 11), *range(100, 120)], range(11, 21)))[1].name == "Ships"
+
+
+def test_the_address_of_a_group_whose_works_have_all_gone_outlives_its_version():
+    old = flat_version([1, 2], [3, 4])
+    root, gone, _ = groups(old)
+    flat_version([3, 4])
+    old.delete()
+    publishing.prune()
+    assert Group.objects.get(pk=gone.pk).successor == root

@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 # Two nodes are the same group when they share at least this much of the works that either holds.
 MIN_OVERLAP = 0.5
+# Only works of both versions are compared, so they must be this much of each node for the comparison to say anything.
+MIN_COMPARED = 0.2
 
 
 def create_nodes(version: ModelVersion, live: ModelVersion | None) -> None:
@@ -44,6 +46,7 @@ def hand_over(old: ModelVersion, new: ModelVersion) -> None:
     for _, old_number, new_number in overlaps:
         if old_groups[old_number] not in attached:
             successors.setdefault(old_groups[old_number], new_groups[new_number])
+    successors = dict.fromkeys(set(old_groups.values()) - attached, new_groups[0]) | successors
     Group.objects.bulk_update([Group(pk=pk, successor_id=to) for pk, to in successors.items()], ["successor"], 500)
     Group.objects.filter(nodes__version=new).exclude(successor=None).update(successor=None)
 
@@ -94,7 +97,19 @@ def _overlaps(old: ModelVersion, new: ModelVersion) -> list[tuple[float, int, in
         return [roots]
     _, old_rows, new_rows = np.intersect1d(old_ids, new_ids, assume_unique=True, return_indices=True)
     found = grouping.overlaps(before["parents"], before["leaf"][old_rows], after["parents"], after["leaf"][new_rows])
-    return [roots, *found]
+    old_known, new_known = _well_compared(before, old_rows), _well_compared(after, new_rows)
+    return [roots, *((overlap if old_known[a] and new_known[b] else 0.0, a, b) for overlap, a, b in found)]
+
+
+def _well_compared(groups: "Bundle", rows: "np.ndarray") -> list[bool]:
+    """For each node, whether enough of its works are among these rows."""
+    import numpy as np
+
+    from vitrine.modeling import grouping
+
+    parents, leaf = groups["parents"], groups["leaf"]
+    some, every = (grouping.totals(parents, np.bincount(each, minlength=len(parents))) for each in (leaf[rows], leaf))
+    return (some >= MIN_COMPARED * every).tolist()
 
 
 def _placed(version: ModelVersion) -> tuple["np.ndarray", "Bundle"]:
