@@ -55,7 +55,7 @@ def test_a_damaged_cache_is_fetched_again(manifest, tmp_path, damage):
 
 def test_a_file_that_the_database_lost_part_of_is_refused(manifest):
     Chunk.objects.filter(digest=manifest["digest"], position=2).delete()
-    with pytest.raises(storage.Damaged, match="Train again"):
+    with pytest.raises(storage.Damaged, match="train --force"):
         storage.fetch(manifest)
 
 

@@ -135,3 +135,19 @@ def test_training_again_replaces_a_version_whose_files_the_database_has_lost(set
     train().chunks.all().delete()
     settings.VITRINE_HOME = tmp_path
     assert train() == versions.live()
+
+
+def test_a_lost_version_is_replaced_though_the_collection_has_changed(settings, tmp_path):
+    make_collection(8)
+    train().chunks.all().delete()
+    settings.VITRINE_HOME = tmp_path
+    make_work()
+    assert train() == versions.live()
+
+
+def test_the_printed_tree_has_works_that_no_worker_has_placed_yet():
+    make_collection(4)
+    train()
+    make_work(identifier="late"), make_work(published=False)
+    root = json.loads(output("tree", "--json"))["nodes"][0]
+    assert (len(root["works"]), root["works"][-1]) == (5, "late")

@@ -10,7 +10,7 @@ from vitrine.collection.models import Work
 from vitrine.jobs import work
 from vitrine.jobs.models import Job
 from vitrine.modeling import analyses, publishing, regions, training, upkeep
-from vitrine.modeling.models import Analysis, Publication
+from vitrine.modeling.models import Analysis, Publication, SenseCorrection
 from vitrine.search import browsing
 
 pytestmark = pytest.mark.django_db
@@ -106,3 +106,33 @@ def test_an_upgrade_of_the_analyses_retrains_and_old_ones_go_with_their_last_ver
     upkeep.drop_outdated_analyses()
     assert Analysis.objects.filter(method=old).count() == 0
     assert analyses.analysed("regions").count() == analyses.analysed("words").count() == 40
+
+
+def test_workers_that_analyse_differently_from_the_scheduler_train_once(monkeypatch):
+    make_collection(4)
+    train()
+    with monkeypatch.context() as scheduler:
+        scheduler.setattr(regions, "VERSION", "next")
+        assert starts_training()
+    assert finish(training.start())["skipped"]
+    monkeypatch.setattr(regions, "VERSION", "next")
+    assert not starts_training()
+
+
+def test_a_schedule_takes_up_a_corrected_sense():
+    make_collection(4)
+    train()
+    Publication.objects.update(retrain_every_days=7)
+    Job.objects.update(created_at=timezone.now() - timedelta(days=8))
+    assert not starts_training()
+    SenseCorrection.objects.create(lemma="horse", synset="knight.n.02")
+    assert starts_training()
+
+
+def test_catching_up_looks_only_at_the_works_that_changed():
+    make_collection(4)
+    train()
+    Analysis.objects.all().delete()
+    make_work()
+    catch_up()
+    assert analyses.analysed("regions").count() == 1

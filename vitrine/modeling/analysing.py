@@ -25,10 +25,10 @@ CRASHED = "Its worker crashed or was killed while analysing it."
 log = logging.getLogger(__name__)
 
 
-def bring_up_to_date(run: work.Run, kinds: Sequence[str]) -> None:
+def bring_up_to_date(run: work.Run, kinds: Sequence[str], since: int | None = None) -> None:
     """Returns once nothing is missing. Until then it hands out batches, and the job runs again when they end."""
     for kind in kinds:
-        inputs = list(analyses.missing(kind).order_by().values_list(INPUT_FIELD[kind], flat=True).distinct())
+        inputs = list(analyses.missing(kind, since).order_by().values_list(INPUT_FIELD[kind], flat=True).distinct())
         if not inputs:
             continue
         before, idle_rounds = run.state.get(kind, (None, 0))

@@ -25,9 +25,14 @@ def objection(live: ModelVersion, candidate: ModelVersion) -> str:
     """Why the candidate should not replace the live version unseen, or "" if it may."""
     import numpy as np
 
+    from vitrine.modeling.storage import Damaged
     from vitrine.modeling.tree import clearly_worse
 
-    before, after = versions.Model(live).work_ids, versions.Model(candidate).work_ids
+    after = versions.Model(candidate).work_ids
+    try:
+        before = versions.Model(live).work_ids
+    except Damaged:
+        return ""
     if np.isin(before, after).sum() < MIN_SHARED_WORKS * max(len(before), len(after)):
         return ""
     return clearly_worse(candidate.summary["tree"], live.summary["tree"])

@@ -140,13 +140,15 @@ def _is_sealed(digest: str) -> bool:
 
 def _download(digest: str) -> None:
     evict_dropped_files()
-    # Several owners may hold the same file; any one copy of each position will do.
-    rows = dict(Chunk.objects.filter(digest=digest).values_list("position", "pk"))
+    # Several owners may hold the same file; the newest copy is the one that a training made to replace a bad one.
+    rows = dict(Chunk.objects.filter(digest=digest).order_by("pk").values_list("position", "pk"))
     with new_file() as file:
         for position in sorted(rows):
             file.writelines(Chunk.objects.filter(pk=rows[position]).values_list("data", flat=True))
         if _digest(file) != digest:
-            raise Damaged(f"The stored model file {digest[:12]} is missing or damaged. Train again, or roll back.")
+            raise Damaged(
+                f"The stored model file {digest[:12]} is missing or damaged. Roll back, or run `vitrine train --force`."
+            )
         _seal(file, digest)
 
 

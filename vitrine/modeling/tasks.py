@@ -21,7 +21,6 @@ def refresh(run: work.Run) -> dict[str, Any]:
 @work.handler("catch_up")
 def catch_up(run: work.Run) -> None:
     upkeep.catch_up(run)
-    upkeep.start_encoding()
 
 
 @work.handler("encode")

@@ -30,13 +30,13 @@ FORMAT = 1
 MIN_ENCODED_SHARE = 0.9
 
 
-def start(user: Any = None, options: dict[str, Any] | None = None, *, force: bool = True) -> Job:
+def start(user: Any = None, options: dict[str, Any] | None = None, *, force: bool = True, **notes: Any) -> Job:
     """Queue a training, or return the one under way.
 
     `options` override the tree's defaults; None keeps the live version's. Without `force`, the job makes no new version
-    when nothing has changed since the last.
+    when nothing has changed since the last. `notes` are kept in the job's params.
     """
-    return work.enqueue(KIND, {"options": options, "force": force}, key=KIND, user=user)
+    return work.enqueue(KIND, {"options": options, "force": force, **notes}, key=KIND, user=user)
 
 
 def current_methods() -> dict[str, str]:
@@ -49,20 +49,35 @@ def current_methods() -> dict[str, str]:
     return {kind: analyses.method(kind) for kind in kinds}
 
 
+def rules_digest() -> str:
+    """A hash of what curators have said about words, which the collection's revision doesn't follow."""
+    return hashlib.sha256(json.dumps(_rules()).encode()).hexdigest()
+
+
+def _rules() -> list[tuple[Any, ...]]:
+    senses = SenseCorrection.objects.values_list("work", "lemma", "synset")
+    return [*senses, *WordRule.objects.order_by("word", "kind").values_list("word", "kind")]
+
+
 def refresh(run: work.Run) -> dict[str, Any]:
     # Read first, so that whatever changes from here on is folded in later.
     revision = changes.current()
     analysing.bring_up_to_date(run, [WORDS, REGIONS])
-    result = {"revision": revision, "version": None, "published": False, "skipped": True}
+    result = {"revision": revision, "rules": rules_digest(), "version": None, "published": False, "skipped": True}
     if not Work.objects.public().exists():
         return result
 
     live = versions.live()
+    methods = current_methods()
+    if live and ENCODING not in methods and live.uses_encoder and encoding.available():
+        # Without the encoder, the next tree would be a worse one, made afresh, and curators' groups would lose it.
+        with suppress(work.Failure):
+            analysing.bring_up_to_date(run, [ENCODING])
     options = run.params.get("options")
     version = ModelVersion(
         created_by_id=run.job.started_by_id,
         options=(live.options if live else {}) if options is None else options,
-        methods=current_methods(),
+        methods=methods,
         revision=revision,
     )
     version.fingerprint = _fingerprint(version)
@@ -86,8 +101,7 @@ def _fingerprint(version: ModelVersion) -> str:
     for rows in (
         [FORMAT, version.options, version.methods, [analyses.analysed(kind).count() for kind in version.methods]],
         works.values_list("pk", *fields).iterator(),
-        SenseCorrection.objects.values_list("work", "lemma", "synset"),
-        WordRule.objects.order_by("word", "kind").values_list("word", "kind"),
+        _rules(),
     ):
         for row in rows:
             digest.update(json.dumps(row, sort_keys=True).encode())

@@ -1,6 +1,7 @@
 """Keeping the model in step with the collection: folding in new works, and knowing when to train again."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, Q
@@ -34,7 +35,7 @@ def staleness() -> Staleness | None:
     live = versions.live()
     if live is None:
         return None
-    changed = len(changes.since(live.revision)[1])
+    changed = changes.count_since(live.revision)
     return Staleness(changed, changed / live.work_count, timezone.now() - live.created_at)
 
 
@@ -45,7 +46,7 @@ def catch_up(run: work.Run) -> None:
     if live is None:
         return
     revision, changed = changes.since(publication.caught_up_to)
-    analysing.bring_up_to_date(run, [WORDS, REGIONS])
+    analysing.bring_up_to_date(run, [WORDS, REGIONS], publication.caught_up_to)
     model = versions.model(live)
     for batch in batched(sorted(changed.difference(model.work_ids.tolist()))):
         run.assert_owner()
@@ -64,6 +65,7 @@ def catch_up(run: work.Run) -> None:
             )
             Publication.note_curation()
     Publication.objects.filter(live=live).update(caught_up_to=revision)
+    start_encoding(publication.caught_up_to)
 
 
 def start_catching_up() -> None:
@@ -72,14 +74,24 @@ def start_catching_up() -> None:
         work.enqueue("catch_up", key="catch_up")
 
 
-def start_encoding() -> None:
-    if encoding.available() and _may_start("encode") and analyses.missing(ENCODING).exists():
+def start_encoding(since: int | None = None) -> None:
+    if encoding.available() and _may_start("encode") and analyses.missing(ENCODING, since).exists():
         work.enqueue("encode", key="encode")
 
 
 def start_training_if_due() -> None:
-    if not _importing() and _may_start(training.KIND) and _training_is_due():
-        training.start(force=False)
+    """Judged from the latest version, so that one which was held back or rolled back is not made again."""
+    if _importing() or not _may_start(training.KIND):
+        return
+    last = Job.objects.filter(kind=training.KIND, state=Job.State.DONE).order_by("pk").last()
+    latest = ModelVersion.objects.first()
+    methods = _new_methods(latest) if latest else []
+    # Workers whose code or WordNet differs from this process's would otherwise be asked again and again.
+    if last and last.params.get("for_methods") == methods and _age(last) < PAUSE_AFTER_FAILURE[training.KIND]:
+        methods = []
+    is_due = Work.objects.public().exists() if latest is None or methods else _enough_has_changed(latest, last)
+    if is_due:
+        training.start(force=False, for_methods=methods)
 
 
 def drop_outdated_analyses() -> None:
@@ -95,34 +107,40 @@ def drop_outdated_analyses() -> None:
     Analysis.objects.filter(of_images, ~Exists(Image.objects.filter(pk=OuterRef("input_hash")))).delete()
 
 
-def _training_is_due() -> bool:
-    """Judged from the latest version, so that one which was held back or rolled back is not made again."""
-    last = Job.objects.filter(kind=training.KIND, state=Job.State.DONE).order_by("pk").last()
-    latest = ModelVersion.objects.first()
-    if latest is None:
-        return Work.objects.public().exists()
-    if _methods_have_changed(latest):
-        return Work.objects.public().exists()
+def _enough_has_changed(latest: ModelVersion, last: Job | None) -> bool:
     checked_at, checked = (last.created_at, last.result["revision"]) if last else (latest.created_at, latest.revision)
-    if changes.current() == checked:
-        return False
+    has_changed = changes.current() != checked
     policy, now = Publication.get(), timezone.now()
     if policy.retrain_every_days and now - checked_at >= timedelta(days=policy.retrain_every_days):
-        return True
-    share = len(changes.since(max(checked, latest.revision))[1]) / latest.work_count
-    if not policy.retrain_after_percent or share * 100 < policy.retrain_after_percent:
+        return has_changed or last is None or last.result.get("rules") != training.rules_digest()
+    if not (has_changed and policy.retrain_after_percent):
+        return False
+    share = changes.count_since(max(checked, latest.revision)) / latest.work_count
+    if share * 100 < policy.retrain_after_percent:
         return False
     last_edit = Work.objects.order_by("revision").values_list("updated_at", flat=True).last()
     return share >= URGENT_SHARE or last_edit is None or now - last_edit >= LULL
 
 
-def _methods_have_changed(latest: ModelVersion) -> bool:
-    """An upgrade, WordNet's arrival, or an encoder that has now seen the collection."""
-    if any(latest.methods[kind] != analyses.method(kind) for kind in (WORDS, REGIONS)):
-        return True
-    if not encoding.available() or latest.methods.get(ENCODING) == analyses.method(ENCODING):
-        return False
-    return not Job.objects.active().filter(kind="encode").exists() and ENCODING in training.current_methods()
+def _new_methods(latest: ModelVersion) -> list[str]:
+    """What an upgrade, WordNet's arrival, or an encoder that has now seen the collection brings."""
+    found = [analyses.method(kind) for kind in (WORDS, REGIONS) if latest.methods[kind] != analyses.method(kind)]
+    if encoding.available() and latest.methods.get(ENCODING) != (method := analyses.method(ENCODING)):
+        last = Job.objects.filter(kind="encode").order_by("pk").last()
+        if (last is None or last.finished_at) and _is_encoded(method, changes.current(), last and last.finished_at):
+            found.append(method)
+    return found
+
+
+@lru_cache(maxsize=1)
+def _is_encoded(method: str, revision: int, encoded_at: datetime | None) -> bool:
+    """It counts every work, so it is asked again only when one of the arguments has changed."""
+    return ENCODING in training.current_methods()
+
+
+def _age(job: Job) -> timedelta:
+    """Since it ended; nothing for one that is under way."""
+    return timezone.now() - job.finished_at if job.finished_at else timedelta()
 
 
 def _importing() -> bool:
@@ -131,6 +149,4 @@ def _importing() -> bool:
 
 def _may_start(kind: str) -> bool:
     last = Job.objects.filter(kind=kind).order_by("pk").last()
-    if last is None or last.state == Job.State.DONE:
-        return True
-    return last.finished_at is not None and timezone.now() - last.finished_at >= PAUSE_AFTER_FAILURE[kind]
+    return last is None or last.state == Job.State.DONE or _age(last) >= PAUSE_AFTER_FAILURE[kind]

@@ -27,8 +27,8 @@ class Command(BaseCommand):
             for branch in branches:
                 self.stdout.write(f"{'  ' * len(branch.ancestors)}{branch.label} ({branch.count:,})")
             return
-        identifiers = dict(Work.objects.values_list("pk", "identifier"))
-        nodes = [
+        identifiers = dict(Work.objects.public().order_by("pk").values_list("pk", "identifier"))
+        nodes: list[dict[str, Any]] = [
             {
                 "id": branch.id,
                 "parent": branch.parent and branch.parent.id,
@@ -37,6 +37,10 @@ class Command(BaseCommand):
             }
             for branch in branches
         ]
+        if atlas:
+            # With no worker running, works that came after the training have no group yet.
+            placed = set(atlas.ids.tolist())
+            nodes[0]["works"] += [identifier for pk, identifier in identifiers.items() if pk not in placed]
         self.stdout.write(json.dumps({"nodes": nodes}))
 
 
