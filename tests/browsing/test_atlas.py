@@ -2,9 +2,11 @@ import pytest
 
 from tests.factories import make_collection
 from tests.training import train
+from vitrine.collection import changes
 from vitrine.collection.models import Work
 from vitrine.modeling.models import Group, Move, WordRule
 from vitrine.search import browsing
+from vitrine.search.browsing import ledger
 
 pytestmark = pytest.mark.django_db
 
@@ -106,3 +108,16 @@ def test_a_name_a_cover_and_a_move_survive_retraining(works):
 
 def test_an_address_that_never_existed_leads_nowhere(works):
     assert browsing.current().successor(10**9) is None
+
+
+def test_an_edit_costs_the_same_however_many_came_before(works, monkeypatch):
+    monkeypatch.setattr(ledger, "FEW", 10)
+    Work.objects.update(rights="CC0")
+    Work.objects.filter(pk=works[0].pk).update(published=False)
+    browsing.current()
+    read, since = [], changes.since
+    monkeypatch.setattr(changes, "since", lambda revision: (read.append(since(revision)), read[-1])[1])
+    Work.objects.filter(pk=works[1].pk).update(image_withheld=True)
+    atlas = browsing.current()
+    assert [keys for _, keys in read] == [{works[1].pk}]
+    assert (atlas.root.count, atlas.pictured.sum()) == (47, 46)

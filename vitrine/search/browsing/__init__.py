@@ -9,6 +9,7 @@ from vitrine.modeling.models import ModelVersion
 
 if TYPE_CHECKING:
     from vitrine.search.browsing.atlas import Atlas
+    from vitrine.search.browsing.ledger import Ledger
 
 
 def current(version: ModelVersion | None = None, *, staff: bool = False) -> "Atlas | None":
@@ -25,4 +26,11 @@ def current(version: ModelVersion | None = None, *, staff: bool = False) -> "Atl
 def _atlas(identity: versions.Identity, curation: int, revision: int, staff: bool) -> "Atlas":
     from vitrine.search.browsing.atlas import Atlas
 
-    return Atlas(versions.model_of(identity), staff=staff)
+    return Atlas(versions.model_of(identity), _ledger(identity).standing(), staff=staff)
+
+
+@lru_cache(maxsize=2)
+def _ledger(identity: versions.Identity) -> "Ledger":
+    from vitrine.search.browsing.ledger import Ledger
+
+    return Ledger(versions.model_of(identity).version.revision)

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
+from django.db.models import Exists, OuterRef
 
-from vitrine.collection import changes
-from vitrine.collection.batches import batched
 from vitrine.collection.models import Work
 from vitrine.modeling import grouping, word_rules
 from vitrine.modeling.models import Group, LatePlacement, Move, WordRule
 from vitrine.modeling.versions import Model
 from vitrine.search.browsing.branch import Branch
+from vitrine.search.browsing.ledger import Standing
 
 ROOT = 0
 
@@ -19,7 +19,7 @@ ROOT = 0
 class Atlas:
     """A snapshot. `ids` holds the public works that have a place, ascending; the other arrays follow its rows."""
 
-    def __init__(self, model: Model, *, staff: bool) -> None:
+    def __init__(self, model: Model, standing: Standing, *, staff: bool) -> None:
         self.version = model.version
         self.stored = model.groups
         self.trained_ids = model.work_ids
@@ -27,10 +27,10 @@ class Atlas:
         self.parents = self.stored["parents"]
         self.group_ids: list[int] = list(self.version.nodes.order_by("number").values_list("group", flat=True))
         self.numbers = {pk: number for number, pk in enumerate(self.group_ids)}
-        self.curated = {group.pk: group for group in Group.objects.curated().filter(nodes__version=self.version)}
+        self.curated = {group.pk: group for group in Group.objects.curated() if group.pk in self.numbers}
         self._branches: dict[int, Branch] = {}
 
-        self._place_works()
+        self._place_works(standing)
         self.hidden = self._hidden_nodes()
         self._listed = listed = np.flatnonzero(staff | ~self.hidden[self.placed])
         self.counts = grouping.totals(self.parents, np.bincount(self.placed[listed], minlength=len(self.parents)))
@@ -107,15 +107,15 @@ class Atlas:
         words = WordRule.unfit_for_labels()
         return word_rules.matcher(words).matches if words else lambda text: False
 
-    def _place_works(self) -> None:
-        _, changed = changes.since(self.version.revision)
-        public, pictured = _visibility(sorted(changed))
-        late = LatePlacement.objects.filter(version=self.version).values_list("work", "leaf", "typicality")
-        places = {pk: (leaf, typicality) for pk, leaf, typicality in late if pk in public}
-        moves = Move.objects.filter(work__in=Work.objects.public(), group__nodes__version=self.version)
-        places |= {pk: (self.numbers[group], 0.0) for pk, group in moves.values_list("work", "group")}
+    def _place_works(self, standing: Standing) -> None:
+        is_public = Exists(Work.objects.public().filter(pk=OuterRef("work")))
+        late = LatePlacement.objects.filter(is_public, version=self.version)
+        places = {pk: (leaf, typicality) for pk, leaf, typicality in late.values_list("work", "leaf", "typicality")}
+        moves = Move.objects.filter(is_public).values_list("work", "group")
+        places |= {pk: (self.numbers[group], 0.0) for pk, group in moves if group in self.numbers}
 
-        gone = np.isin(self.trained_ids, list(changed - public | places.keys()))
+        changed = np.isin(self.trained_ids, standing.changed)
+        gone = changed & ~np.isin(self.trained_ids, standing.public) | np.isin(self.trained_ids, list(places))
         ids = np.concatenate([self.trained_ids[~gone], np.fromiter(places, np.int64)])
         nodes, typicality = np.array(list(places.values())).reshape(-1, 2).T
         order = np.argsort(ids, kind="stable")
@@ -123,8 +123,8 @@ class Atlas:
         self.placed = np.concatenate([self.stored["leaf"][~gone], nodes.astype(np.int32)])[order]
         self.typicality = np.concatenate([self.stored["typicality"][~gone], typicality])[order]
 
-        still_pictured = self.stored["pictured"] & ~np.isin(self.trained_ids, list(changed))
-        self.pictured = np.isin(self.ids, np.concatenate([self.trained_ids[still_pictured], list(pictured)]))
+        still_pictured = self.trained_ids[self.stored["pictured"] & ~changed]
+        self.pictured = np.isin(self.ids, np.concatenate([still_pictured, standing.pictured]))
         self.cautioned = np.isin(self.ids, list(Work.objects.exclude(advisory="").values_list("pk", flat=True)))
 
     def _hidden_nodes(self) -> np.ndarray:
@@ -134,13 +134,3 @@ class Atlas:
             if number != ROOT:
                 hidden |= (start >= start[number]) & (start < end[number])
         return hidden
-
-
-def _visibility(work_ids: list[int]) -> tuple[set[int], set[int]]:
-    """Which of these works are public, and which have a public image."""
-    public: set[int] = set()
-    pictured: set[int] = set()
-    for batch in batched(work_ids):
-        public.update(Work.objects.public().filter(pk__in=batch).values_list("pk", flat=True))
-        pictured.update(Work.objects.with_public_image().filter(pk__in=batch).values_list("pk", flat=True))
-    return public, pictured
