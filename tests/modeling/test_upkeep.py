@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from tests.factories import make_collection, make_work, themed
 from tests.training import catch_up, finish, train
-from vitrine.collection.models import Work
+from vitrine.collection.models import ImportRun, Work
 from vitrine.jobs import work
 from vitrine.jobs.models import Job
 from vitrine.modeling import analyses, publishing, regions, training, upkeep
@@ -136,3 +136,10 @@ def test_catching_up_looks_only_at_the_works_that_changed():
     make_work()
     catch_up()
     assert analyses.analysed("regions").count() == 1
+
+
+def test_training_waits_for_an_import_from_the_command_line_but_not_for_one_that_was_killed():
+    make_work(None, created_in=ImportRun.objects.create(source="catalogue.csv"))
+    assert not starts_training()
+    an_hour_passes()
+    assert starts_training()

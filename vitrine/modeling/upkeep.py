@@ -81,7 +81,7 @@ def start_encoding(since: int | None = None) -> None:
 
 def start_training_if_due() -> None:
     """Judged from the latest version, so that one which was held back or rolled back is not made again."""
-    if _importing() or not _may_start(training.KIND):
+    if _importing() or _importing_by_command() or not _may_start(training.KIND):
         return
     last = Job.objects.filter(kind=training.KIND, state=Job.State.DONE).order_by("pk").last()
     latest = ModelVersion.objects.first()
@@ -145,6 +145,14 @@ def _age(job: Job) -> timedelta:
 
 def _importing() -> bool:
     return Job.objects.active().filter(kind__in=IMPORTS).exists()
+
+
+def _importing_by_command() -> bool:
+    """Such an import has no job, and may have been killed, so it counts only while it keeps adding works."""
+    latest = Work.objects.order_by("revision").select_related("created_in").last()
+    if latest is None or (run := latest.created_in) is None or run.finished_at or run.job_key:
+        return False
+    return timezone.now() - latest.updated_at < LULL
 
 
 def _may_start(kind: str) -> bool:
