@@ -121,3 +121,25 @@ def test_unpublished_works_are_nowhere_from_that_moment_on(client):
     exported = "".join(exporting.jsonl_lines(Work.objects.all(), staff=False))
     assert len(exported.splitlines()) == 18
     assert not re.search(f"{SECRET}|priceless", exported, re.IGNORECASE)
+
+
+def test_a_column_that_is_made_private_again_is_nowhere_without_retraining(client):
+    helmets = make_collection(24)[3::4]
+    for work in helmets:
+        editing.edit(work, extra=PRIVATE_COLUMN)
+    editing.set_column_public("Valuation", True)
+    train()
+
+    def shown():
+        paths = [f"/{start}/{helmets[0].identifier}" for start in ("works", "api/works", "api/regions", "api/similar")]
+        paths += ["/api/tree", "/api/suggest?q=pricel", "/api/search?q=pricless", "/api/search?q=helmet"]
+        replies = {path: client.get(path) for path in paths}
+        replies["annotate"] = client.post("/api/annotate", {"image": upload()})
+        assert {reply.status_code for reply in replies.values()} == {200}
+        return {path for path, reply in replies.items() if b"priceless" in reply.content.lower()}
+
+    assert shown()
+    editing.set_column_public("Valuation", False)
+    assert shown() == set()
+    found = client.get("/api/search?q=priceless").json()
+    assert found["total"] == 0

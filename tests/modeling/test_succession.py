@@ -79,7 +79,7 @@ def test_rolling_back_brings_back_a_name_that_had_no_heir():
     old = flat_version([1, 2, 3], [4, 5, 6], [7, 8, 9])
     named(old, 1, "Horses")
     flat_version([1, 4, 7], [2, 5, 8], [3, 6, 9])
-    publishing.roll_back()
+    publishing.publish(old)
     assert (groups(old)[1].name, groups(old)[1].successor) == ("Horses", None)
 
 

@@ -115,8 +115,8 @@ def test_a_clearly_worse_version_is_held_back():
 def test_rolling_back_returns_to_the_previous_version():
     make_collection(8)
     old, new = train(), train()
-    assert publishing.roll_back() == versions.live() == old
-    assert publishing.roll_back() == versions.live() == new
+    publishing.publish(Publication.get().previous)
+    assert (versions.live(), Publication.get().previous) == (old, new)
 
 
 def test_pruning_keeps_the_live_version_its_predecessor_and_the_newest_others(monkeypatch):

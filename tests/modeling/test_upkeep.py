@@ -53,7 +53,7 @@ def test_catching_up_comes_to_rest(works):
 def test_after_a_roll_back_works_that_the_old_version_never_saw_are_placed_again(works):
     late = make_work()
     train()
-    publishing.roll_back()
+    publishing.publish(Publication.get().previous)
     upkeep.start_catching_up()
     finish(Job.objects.get(kind="catch_up"))
     assert browsing.current().place_of(late.pk)

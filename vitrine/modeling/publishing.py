@@ -1,4 +1,4 @@
-"""Making a version live, going back, and dropping old versions."""
+"""Making a version live, which is also how to go back, and dropping old versions."""
 
 from django.db import transaction
 from django.utils import timezone
@@ -24,15 +24,6 @@ def publish(version: ModelVersion) -> None:
     publication.caught_up_to = version.revision
     publication.save()
     Publication.note_curation()
-
-
-@transaction.atomic
-def roll_back() -> ModelVersion | None:
-    """Make the previously live version live again, and return it."""
-    previous = Publication.lock().previous
-    if previous:
-        publish(previous)
-    return previous
 
 
 @transaction.atomic
