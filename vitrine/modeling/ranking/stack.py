@@ -74,10 +74,6 @@ class Stack:
             self.clusters[self.alive], minlength=len(self.knowledge.tree.leaves) if self.knowledge else 0
         )
 
-    def row_of(self, work_id: int) -> int | None:
-        rows = np.flatnonzero((self.ids == work_id) & self.alive)
-        return int(rows[0]) if len(rows) else None
-
     def context(self, rows: np.ndarray) -> np.ndarray:
         """A vector for each of a few works, close for those in one group that look alike and suggest the same tags."""
         ascending, order = np.unique(rows, return_inverse=True)
