@@ -50,6 +50,8 @@ if not url:
     settings.DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
     settings.DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 django.setup()
+# Left set, it would have each of xdist's workers set Django up with this process's folder before reading this file.
+del os.environ["DJANGO_SETTINGS_MODULE"]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
