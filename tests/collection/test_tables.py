@@ -147,3 +147,8 @@ def test_a_workbooks_catalogue_is_found_and_its_numbers_become_text(load, stored
 def test_a_file_that_is_not_what_it_seems_says_so(load, name, content, cause):
     with pytest.raises(SourceError, match=cause):
         load(content, name)
+
+
+def test_a_rejected_repeat_that_says_private_still_unpublishes_its_work(load, stored):
+    report = load("id,title,public\n1,Horse,yes\n2,Ship,yes\n1,Horse,no\n")
+    assert (len(report["rejected"]), stored("published")) == (1, [False, True])

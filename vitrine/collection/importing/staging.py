@@ -14,6 +14,7 @@ from vitrine.collection.importing.rows import Record, Rejected
 
 # What identifies a work in a source that has no id for it.
 FINGERPRINTED = ("accession_number", "title", "artists", "date", "medium", "image_sources")
+_STRICT = {"published": False, "image_withheld": True, "in_copyright": True}
 _MERGED = ("artists", "tags", "image_sources")
 _SCHEMA = """
     PRAGMA journal_mode = OFF;
@@ -100,6 +101,10 @@ class Stage:
             field for field in {*first.values, *record.values} if first.values.get(field) != record.values.get(field)
         }
         if differing - {*_MERGED, "extra"} or differing.isdisjoint(_MERGED):
+            # Of two rows that disagree about privacy, the stricter holds.
+            if stricter := {field: value for field, value in _STRICT.items() if record.values.get(field) is value}:
+                first.values |= stricter
+                self._replace(name, first)
             raise Rejected(f"{first.place} has the same {'key' if record.key else 'id'}", record.identifier)
         for field in differing.intersection(_MERGED):
             first.values[field] = _joined(first.values.get(field, []), record.values.get(field, []))
