@@ -30,7 +30,7 @@ class Cause(NamedTuple):
 def lifts(weights: Weights, evidence: dict[str, np.ndarray], works: int) -> dict[str, np.ndarray]:
     """How much each kind of cause raises the log-odds of each of a few works."""
     return {
-        kind: sum((weights.get(name, 0) * evidence.get(name, 0) for name in names), np.zeros(works)).clip(0)
+        kind: np.maximum(sum(weights.get(name, 0) * evidence.get(name, 0) for name in names), np.zeros(works))
         for kind, names in KINDS.items()
     }
 
