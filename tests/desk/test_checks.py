@@ -1,9 +1,9 @@
 from django.urls import reverse
-from vitrine.search.models import EmptySearch
 
 from tests.desk.helpers import last_change, press, url, work
 from tests.factories import make_collection, make_work, themed
 from tests.training import train
+from vitrine.search.models import EmptySearch
 
 
 def test_a_ships_record_with_a_horses_picture_is_a_misfit_and_a_duplicate_until_dismissed(curator):
