@@ -15,7 +15,6 @@ from vitrine.modeling import encoding
 from vitrine.modeling.models import Analysis, SenseCorrection
 
 if TYPE_CHECKING:
-    from vitrine.modeling.bundle import Arrays
     from vitrine.modeling.corpus import Document, Term
     from vitrine.modeling.spool import Spool
 
@@ -80,10 +79,8 @@ def pack(kind: str, result: Any) -> bytes:
 
 
 def unpack(kind: str, data: bytes) -> Any:
-    return json.loads(zlib.decompress(data)) if kind == WORDS else _unpack_arrays(data)
-
-
-def _unpack_arrays(data: bytes) -> "Arrays":
+    if kind == WORDS:
+        return json.loads(zlib.decompress(data))
     from safetensors.numpy import load
 
     return load(zlib.decompress(data))
@@ -94,11 +91,8 @@ def read(kind: str, name: str | None, input_hashes: Iterable[str], spool: "Spool
     if name is None:
         return {}
     rows = Analysis.objects.made().filter(method=name, input_hash__in=set(input_hashes))
-    return {
-        key: spool.keep(bytes(data), _unpack_arrays) if spool else unpack(kind, bytes(data))
-        for key, data in rows.values_list("input_hash", "data")
-        if data
-    }
+    found = ((key, unpack(kind, bytes(data))) for key, data in rows.values_list("input_hash", "data") if data)
+    return {key: spool.keep(kind, result) if spool else result for key, result in found}
 
 
 def documents(works: QuerySet[Work], methods: Methods, spool: "Spool | None" = None) -> list["Document"]:

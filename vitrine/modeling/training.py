@@ -1,5 +1,6 @@
 """The training job: analyse what is missing, learn a new version, and publish it if it may be."""
 
+import gc
 import hashlib
 import json
 import time
@@ -119,7 +120,12 @@ def _learn(run: work.Run, version: ModelVersion, live: ModelVersion | None, file
     except (TypeError, ValueError) as error:
         raise work.Failure(_("The training options can't be used: %(error)s") % {"error": error}) from error
     run.progress(_("Reading the collection"))
-    corpus = analyses.documents(Work.objects.public(), version.methods, Spool(settings.VITRINE_HOME))
+    # Searching the growing corpus for cycles, of which it has none, would take a quarter of the time.
+    gc.disable()
+    try:
+        corpus = analyses.documents(Work.objects.public(), version.methods, Spool(settings.VITRINE_HOME))
+    finally:
+        gc.enable()
     earlier_tree = _starting_tree(version, live) if live else None
     client = encoding.client(version, wait=True)
 
