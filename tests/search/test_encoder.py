@@ -12,6 +12,7 @@ from tests.training import finish, train
 from vitrine.jobs import work
 from vitrine.modeling import encoding
 from vitrine.modeling.encoder.service import Client
+from vitrine.modeling.ranking.lexicon import Lexicon
 from vitrine.search import describing, uploads
 
 
@@ -69,3 +70,13 @@ def test_another_encoder_or_none_is_not_asked(settings, tmp_path, monkeypatch):
         settings.VITRINE_ENCODER = name
         assert results("q=Blumenvase").notices == []
         assert_search_works()
+
+
+def test_a_description_lists_the_works_that_have_even_one_of_its_words(monkeypatch):
+    # The tiny model's vectors mean nothing, so it can't tell words from nonsense.
+    monkeypatch.setattr(Lexicon, "is_nonsense", lambda self, vector: False)
+    answer = results("q=a ship in a windswept archipelago", wait=True)
+    assert "ship" in themes([hit.work.identifier for hit in answer.hits])
+    assert not answer.sure_total
+    monkeypatch.setattr(Lexicon, "is_nonsense", lambda self, vector: True)
+    assert not results("q=a ship in a windswept archipelago", wait=True).hits

@@ -133,7 +133,7 @@ class Lexicon:
 
     def is_subject(self, word: str) -> bool:
         """Whether it is a tag or an everyday word. Others may be near a text only for being as foreign."""
-        return self.numbers[tag_key(word)] <= self.everyday.max()
+        return self.numbers.get(tag_key(word), len(self.words)) <= self.everyday.max()
 
     def is_nonsense(self, vector: np.ndarray) -> bool:
         """Strings that the encoder can't read all land near one another."""

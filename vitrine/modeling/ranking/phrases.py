@@ -66,6 +66,11 @@ class Phrase:
     def size(self) -> int:
         return max(len(self.terms), 1)
 
+    @property
+    def is_description(self) -> bool:
+        """Three or more words that the text model has read as a whole, so that its order holds for partial matches."""
+        return self.size > 2 and self.whole is not None and self.whole.infer
+
     @cached_property
     def presence(self) -> np.ndarray:
         chances = self._combined(slice(None))
@@ -145,6 +150,9 @@ class Reader:
             phrase.corrections = {piece: fix for piece, fix in fixes if fix}
         wanted = [piece for piece in pieces if infer and self._needs_encoding(piece, phrase.corrections)]
         describes = infer and len(pieces) > 1 and self._is_description(text, pieces, wanted)
+        if describes and len(pieces) > 2:
+            # Each text adds to the wait, and in a long description the whole says more than any word.
+            wanted = wanted[:1]
         vectors = self._vectors([text] * describes + wanted)
 
         phrase.terms = [self._term(piece, vectors.get(piece), phrase.corrections, infer) for piece in pieces]
@@ -209,7 +217,8 @@ class Reader:
         """Whether only the text model can read it as a whole: no record has it, and it is more than a list of words."""
         if self._is_known(text):
             return False
-        sentence = len(pieces) > 2 or len(forms_of(text)) > sum(len(forms_of(piece)) for piece in pieces)
+        scene = len(pieces) > 2 and self.lexicon is not None and all(map(self.lexicon.is_subject, pieces))
+        sentence = scene or len(forms_of(text)) > sum(len(forms_of(piece)) for piece in pieces)
         return any(not self._is_known(piece) for piece in unembedded) or (sentence and all(map(in_dictionary, pieces)))
 
     def _vectors(self, texts: list[str]) -> dict[str, np.ndarray]:

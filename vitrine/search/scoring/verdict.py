@@ -170,7 +170,8 @@ class Verdict:
         terms = sum(phrase.size for phrase in loose)
         matched = sum((phrase.matched for phrase in loose), np.zeros(self.stack.size, np.uint8)) * allowed
         most = int(matched.max(initial=0))
-        if not allowed.any() or (most < terms and 2 * most + quotations <= terms):
+        is_near = 2 * most + quotations > terms or (most > 0 and any(phrase.is_description for phrase in loose))
+        if not allowed.any() or (most < terms and not is_near):
             return np.zeros_like(allowed), False
         listed = allowed & (matched == most)
         if not pictures:
