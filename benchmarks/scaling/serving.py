@@ -1,6 +1,6 @@
 """Times a trained installation over HTTP, through gunicorn.
 
-python -m benchmarks.scaling.serving [--requests N] [--load SECONDS] [--no-encoder]
+python -m benchmarks.scaling.serving [--requests N] [--load SECONDS]
 """
 
 import argparse
@@ -73,8 +73,6 @@ def time_pages(port: int, visitors: Visitors, count: int) -> None:
 
 
 def time_encoder(port: int, visitors: Visitors, count: int) -> None:
-    client = encoding.client(versions.live(), wait=True)
-    client.texts(["load the model"])
     phrases, connection = visitors.uncatalogued_phrases(), connect(port)
     paths = [f"/api/search?{urlencode({'q': phrase})}" for phrase in islice(phrases, WARM_UP + count)]
     report("Search API: words that need the text model", [timed(connection, path) for path in paths][WARM_UP:])
@@ -85,7 +83,6 @@ def time_encoder(port: int, visitors: Visitors, count: int) -> None:
         form = httpx.Request("POST", "/", files=files)
         seconds.append(timed(connection, "/api/annotate", "POST", body=form.read(), headers=form.headers))
     report("Describe an uploaded picture", seconds[2:])
-    client.stop()
     report("Peer: SigLIP 2 text encoding and exact scan", list(peer(islice(phrases, WARM_UP + count)))[WARM_UP:])
 
 
@@ -142,7 +139,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--requests", type=int, default=150, help="of each kind")
     parser.add_argument("--load", type=int, default=0, metavar="SECONDS", help="needs a second stored version")
-    parser.add_argument("--no-encoder", action="store_true", help="leave out what needs the encoder's model")
     args = parser.parse_args()
     visitors = Visitors()
     first = next(visitors.searches("/api/search"))
@@ -151,12 +147,16 @@ def main() -> None:
     with server() as (process, port):
         wait_until(lambda: timed(connect(port), first), "the server", [ConnectionError])
         print(f"  From a restart to the first search: {time.perf_counter() - start:.1f} s", flush=True)
+        # While the text model loads, searches go on without it, which would flatter them.
+        if client := encoding.client(versions.live(), wait=True):
+            client.texts(["load the model"])
         time_pages(port, visitors, args.requests)
         if args.load:
             load(port, visitors, args.load)
         print(f"  A web process's own memory: {own_megabytes(process.pid):.0f} MB", flush=True)
-        if versions.live().uses_encoder and not args.no_encoder:
+        if client:
             time_encoder(port, visitors, args.requests // 3)
+            client.stop()
 
 
 if __name__ == "__main__":
