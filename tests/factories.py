@@ -23,8 +23,6 @@ THEMES = [
      "artist": "Master of the Visor", "ground": (25, 25, 30), "figure": (220, 190, 60), "shape": "disc"},
 ]  # fmt: skip
 
-_numbers = itertools.count(1)
-
 
 def picture(ground=(225, 220, 205), figure=(200, 40, 30), shape="disc", size=(96, 72), seed=0):
     """One shape on a plain ground. The seed moves it a little and makes the file unique."""
@@ -56,7 +54,9 @@ def picture_bytes(**options):
 
 def make_work(image=True, **fields):
     """A saved work. `image` is True for a drawn one, None for none, a file's bytes, or a list of those."""
-    number = next(_numbers)
+    # From the database, so that a work's picture doesn't depend on which tests ran before.
+    numbers = itertools.count(Work.objects.count() + 1)
+    number = next(each for each in numbers if not Work.objects.filter(identifier=f"work-{each}").exists())
     work = Work.objects.create(**{"identifier": f"work-{number}", "title": f"Work {number}", **fields})
     files = image if isinstance(image, list) else [picture_bytes(seed=number) if image is True else image]
     if image:

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from tests.browser import browser, visit  # noqa: F401
-from tests.factories import make_collection, make_work, picture_bytes
+from tests.factories import make_collection, make_work, picture_bytes, themed
 from tests.site.pages import HOSTILE
 from tests.training import train
 
@@ -24,10 +24,16 @@ def collection(django_db_setup, django_db_blocker):
             dimensions="30 × 20 cm",
             description="Thrown on a wheel.",
         )
-        make_work(identifier="cautioned", title="Wounded horse", tags=["Horses"], advisory="Shows an injured animal.")
+        make_work(
+            themed(400)[1],
+            identifier="cautioned",
+            title="Wounded horse",
+            tags=["Horses"],
+            advisory="Shows an injured animal.",
+        )
         make_work(None, identifier="unpictured", title="Lost horse")
         texts = dict.fromkeys(["title", "medium", "culture", "date", "description", "credit"], HOSTILE)
-        make_work(identifier="hostile", artists=[HOSTILE], tags=[HOSTILE], highlight=True, **texts)
+        make_work(themed(403)[1], identifier="hostile", artists=[HOSTILE], tags=[HOSTILE], highlight=True, **texts)
         train(depth=2, branching=4)
     yield
     with django_db_blocker.unblock():
