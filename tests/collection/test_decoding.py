@@ -1,13 +1,15 @@
 import io
 import struct
+import time
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 import pyvips
 from PIL import Image, ImageCms
 
-from tests.factories import encoded, picture
+from tests.factories import encoded, picture, picture_bytes
 from vitrine.collection import decoding, renditions
 from vitrine.collection.decoding import BadImage, decode
 
@@ -160,3 +162,21 @@ def test_a_small_plain_webp_is_stored_as_it_is_and_a_large_picture_gets_thumbnai
     large = renditions.prepare(encoded(flat(size=(3000, 1500)), "JPEG"), "id")
     assert [copy.size for copy in large.renditions] == [2048, 800, 400]
     assert (large.image.width, large.image.height, large.image.colour[:2]) == (2048, 1024, "#c")
+
+
+def test_threads_that_decode_their_first_pictures_together_set_the_loaders_up_once(monkeypatch):
+    import pyvips
+
+    blocked, block = [], pyvips.operation_block_set
+
+    def slowly(name, state):
+        block(name, state)
+        if state:
+            blocked.append(name)
+            time.sleep(0.05)
+
+    monkeypatch.setattr(pyvips, "operation_block_set", slowly)
+    decoding._configured_vips.cache_clear()
+    with ThreadPoolExecutor(4) as pool:
+        shapes = [pixels.shape for pixels in pool.map(decoding.decode, [picture_bytes()] * 4)]
+    assert (blocked, shapes) == (["VipsForeignLoad"], [(72, 96, 3)] * 4)

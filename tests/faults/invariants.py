@@ -62,7 +62,8 @@ def check(trial):
         (fields["identifier"], fields["title"], None if number in trial.unread else hashlib.sha256(image).hexdigest())
         for number, (fields, image) in enumerate(catalogue)
     ]
-    assert sorted(Work.objects.values_list("identifier", "title", "images__image")) == sorted(expected)
+    stored = list(Work.objects.values_list("identifier", "title", "images__image"))
+    assert sorted(stored) == sorted(expected), set(stored) ^ set(expected)
 
     assert dict(Work.objects.exclude(description="").values_list("identifier", "description")) == trial.descriptions
     assert dict(Group.objects.exclude(name="").values_list("pk", "name")) == trial.names

@@ -6,6 +6,7 @@ wheels lack. Both are imported late, as Django loads this module at start.
 
 import io
 import logging
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -27,6 +28,7 @@ HEAD_BYTES = 1024**2
 GROUND = 255
 BROKEN_PROFILE = "its colour profile is broken, so a standard one was used"
 _CODESTREAM = b"\xff\x4f\xff\x51"
+_setting_up = threading.Lock()
 
 Source = bytes | Path
 Warn = Callable[[str], object]
@@ -61,8 +63,14 @@ def _check_pixels(size: tuple[int, int], limit: int) -> None:
         raise BadImage(f"{width:,} × {height:,} pixels is over the limit of {limit / 1e6:g} megapixels for this file")
 
 
-@cache
 def _vips() -> Any:
+    # A second thread setting it up would block the loaders again while the first was using them.
+    with _setting_up:
+        return _configured_vips()
+
+
+@cache
+def _configured_vips() -> Any:
     import pyvips
 
     logging.getLogger("pyvips").setLevel(logging.ERROR)
