@@ -8,7 +8,6 @@ same tags with all that was learned of them set aside. --defaults instead fits t
 ships the weights.
 """
 
-import argparse
 import csv
 import json
 import pickle
@@ -23,7 +22,7 @@ import numpy as np
 from sklearn.metrics import average_precision_score
 
 from benchmarks.homes import Home
-from benchmarks.search import SHARED
+from benchmarks.options import parser_for
 from vitrine.modeling import language
 from vitrine.modeling.corpus import Corpus, Document, no_progress
 from vitrine.modeling.encoder import DEFAULT_NAME, Encoder
@@ -108,11 +107,7 @@ def ablate(corpus: Corpus, ranker: Ranker, hidden: dict[int, set[str]]) -> dict[
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--analysed", type=Path, metavar="HOME")
-    parser.add_argument("--benchmark", type=Path, default=SHARED / "data/museum/benchmark", metavar="DIR")
-    parser.add_argument("--tools", type=Path, default=SHARED / "tools", metavar="DIR")
+    parser = parser_for(__doc__)
     parser.add_argument("--prefix", default="met-", help="only works whose id starts so are tested")
     parser.add_argument("--defaults", action="store_true")
     args = parser.parse_args()

@@ -18,7 +18,7 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.homes import Home
 from benchmarks.mixture import Texts
-from benchmarks.search import SHARED
+from benchmarks.options import SHARED
 from vitrine.modeling.corpus import Document
 from vitrine.modeling.language.sensitive import default_never_inferred
 from vitrine.modeling.ranking import Ranker, phrases

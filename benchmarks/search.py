@@ -6,7 +6,6 @@ FOLDER keeps the data folders, runs and scores; a row that has its score is not 
 folder that has already encoded the same pictures. Scores come from score.py.
 """
 
-import argparse
 import csv
 import json
 import subprocess
@@ -22,9 +21,9 @@ from PIL import Image
 from scipy.stats import rankdata, zscore
 
 from benchmarks.homes import Home
+from benchmarks.options import parser_for
 from vitrine.modeling.encoder import DEFAULT_NAME, Encoder
 
-SHARED = Path(__file__).parents[2] / "shared"
 NOT_TEXT = {"id", "accession_number", "date_begin", "date_end", "rights", "source", "url", "image"}
 FUSION_K = 60
 # The peer for a word plus a picture is the best of these weights on the picture.
@@ -130,11 +129,7 @@ def reciprocal_ranks(scores: np.ndarray) -> np.ndarray:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--analysed", type=Path, metavar="HOME")
-    parser.add_argument("--benchmark", type=Path, default=SHARED / "data/museum/benchmark", metavar="DIR")
-    parser.add_argument("--tools", type=Path, default=SHARED / "tools", metavar="DIR")
+    parser = parser_for(__doc__)
     parser.add_argument("--only", nargs="+", metavar="ROW")
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)

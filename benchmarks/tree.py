@@ -7,7 +7,6 @@ pictures. "groups" and "tags" are scored by score.py on the benchmark's hidden t
 "retraining" hold out tagged works of the catalogue itself, so choices can be made by them. Times are CPU seconds.
 """
 
-import argparse
 import csv
 import json
 import pickle
@@ -29,6 +28,7 @@ from sklearn.mixture import GaussianMixture
 from threadpoolctl import threadpool_limits
 
 from benchmarks.homes import Home
+from benchmarks.options import parser_for
 from vitrine.modeling import grouping
 from vitrine.modeling.corpus import Corpus, Document, Term
 from vitrine.modeling.evaluation import annotation, groups
@@ -39,7 +39,6 @@ from vitrine.modeling.tree.reading import Reader
 from vitrine.modeling.tree.shards import Shards
 from vitrine.modeling.vectors import encoding_width, image_vectors
 
-SHARED = Path(__file__).parents[2] / "shared"
 PARTS = ("speed", "groups", "tags", "variants", "illustration", "retraining")
 
 
@@ -237,11 +236,7 @@ def predictable_regions(tree: Tree, corpus: Corpus) -> list[Document]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--analysed", type=Path, metavar="HOME")
-    parser.add_argument("--benchmark", type=Path, default=SHARED / "data/museum/benchmark", metavar="DIR")
-    parser.add_argument("--tools", type=Path, default=SHARED / "tools", metavar="DIR")
+    parser = parser_for(__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
     trial = Trial(args.folder, args.benchmark, args.tools, args.analysed)
